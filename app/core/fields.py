@@ -1,0 +1,134 @@
+"""Field types shared by every form and JSON body, and the plain wording of their errors."""
+
+import unicodedata
+from collections.abc import Mapping
+from difflib import get_close_matches
+from fractions import Fraction
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+
+from app.core import numbers
+from app.core.errors import Invalid
+from app.core.rules import MAX_DOORS
+
+Model = TypeVar("Model", bound=BaseModel)
+NUMBER_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string"}]}
+
+
+class Spec(BaseModel):
+    """Outside input. An unknown field is an error that names it, and null means the default."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_fields(cls, data: object) -> object:
+        if not isinstance(data, dict):
+            return data
+        known = cls.__pydantic_fields__
+        for name in data:
+            if name not in known:
+                hint = "".join(f" Did you mean “{near}”?" for near in get_close_matches(name[:40], known, 1))
+                raise ValueError(f"“{name[:40]}” is not a field here.{hint} The fields are {', '.join(known)}.")
+        return {name: value for name, value in data.items() if value is not None}
+
+
+def whole(least: int, most: int) -> PlainValidator:
+    return PlainValidator(lambda raw: numbers.whole(raw, least, most), json_schema_input_type=int)
+
+
+def line(most: int, least: int = 1) -> BeforeValidator:
+    """One line of a person's text, without stray spaces or characters that hide or reorder it."""
+
+    def tidy(raw: object) -> str:
+        if not isinstance(raw, str):
+            raise ValueError("Give some text.")
+        text = " ".join(visible(raw[: 20 * most]).split())
+        if len(text) > most or len(raw) > 20 * most:
+            raise ValueError(f"That is too long. Use at most {most:,} characters.")
+        if len(text.strip("\u200c\u200d ")) < least:
+            raise ValueError(f"This cannot be empty. Use {least} to {most:,} characters.")
+        return text
+
+    return BeforeValidator(tidy)
+
+
+def visible(text: str) -> str:
+    # Joiners stay: Persian, Indic scripts and emoji need them.
+    kept = (c for c in text if c.isspace() or c in "\u200c\u200d" or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return unicodedata.normalize("NFC", "".join(kept))
+
+
+def word(raw: object) -> object:
+    return raw.strip().lower().replace("-", "_").replace(" ", "_") if isinstance(raw, str) else raw
+
+
+def door_list(raw: object) -> tuple[int, ...]:
+    items = raw.replace(",", " ") if isinstance(raw, str) else [raw] if isinstance(raw, int | float) else raw
+    return tuple(numbers.whole(item, 1, MAX_DOORS) for item in numbers.listed(items, MAX_DOORS))
+
+
+def _some_weight(weights: tuple[int, ...]) -> tuple[int, ...]:
+    if not any(weights):
+        raise ValueError("At least one weight must be above 0.")
+    return weights
+
+
+Word = BeforeValidator(word)
+Door = Annotated[int, whole(1, MAX_DOORS)]
+DoorList = Annotated[tuple[int, ...], PlainValidator(door_list, json_schema_input_type=list[int])]
+Seed = Annotated[int, whole(0, 2**64 - 1)]
+Probability = Annotated[
+    Fraction, PlainValidator(numbers.probability), PlainSerializer(numbers.plain), WithJsonSchema(NUMBER_SCHEMA)
+]
+WeightList = Annotated[
+    tuple[int, ...],
+    PlainValidator(lambda raw: numbers.weights(raw, MAX_DOORS)),
+    AfterValidator(_some_weight),
+    WithJsonSchema({"type": "array", "items": NUMBER_SCHEMA}),
+]
+
+_WORDING = {
+    "missing": "This is required.",
+    "json_invalid": "The body is not valid JSON. Check its quotes, commas and brackets.",
+    "model_type": "Give a JSON object.",
+    "model_attributes_type": "Give a JSON object, with the header Content-Type: application/json.",
+    "bool_parsing": "Use true or false.",
+    "bool_type": "Use true or false.",
+}
+
+
+def explain(error: Mapping[str, Any]) -> Invalid:
+    """One pydantic error, as a refusal that names the field."""
+    path = [str(part) for part in error["loc"] if part not in ("body", "query", "path", "header")]
+    cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, FieldError):
+        path.append(cause.field)
+    message = str(cause) if isinstance(cause, ValueError) else _WORDING.get(error["type"], f"{error['msg']}.")
+    return Invalid(message, None if error["type"] == "json_invalid" else ".".join(path) or None)
+
+
+class FieldError(ValueError):
+    """Raised by a check across fields, to say which of them to change."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def parse(model: type[Model], data: object) -> Model:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise explain(error.errors()[0]) from None

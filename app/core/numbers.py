@@ -1,0 +1,103 @@
+"""Numbers as people type them, read exactly."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
+MAX_DIGITS = 60
+TOO_LARGE = 10**MAX_DIGITS
+
+# The bounded exponent matters: Fraction("1e999999999") would not return.
+_DECIMAL = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?"
+_NUMBER = re.compile(rf"([+-]?{_DECIMAL})\s*(?:/\s*({_DECIMAL}))?\s*(%?)")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([,.\s_'])[0-9]{3}(\1[0-9]{3})*")
+_HINT = "Write a number such as 1/3, 0.25 or 25%."
+
+
+def number(raw: object) -> Fraction:
+    """0.1 is exactly 1/10, whether it comes as a float or as text."""
+    if isinstance(raw, bool) or not isinstance(raw, int | float | str | Fraction):
+        raise ValueError(_HINT)
+    value = Fraction(raw) if isinstance(raw, int | Fraction) else _read(str(raw))
+    if abs(value.numerator) >= TOO_LARGE or value.denominator >= TOO_LARGE:
+        raise ValueError(f"Use a number of at most {MAX_DIGITS} digits.")
+    return value
+
+
+def _read(text: str) -> Fraction:
+    if len(text) > 3 * MAX_DIGITS:
+        raise ValueError(f"Use a number of at most {MAX_DIGITS} digits.")
+    match = _NUMBER.fullmatch(text.strip().lower().replace("−", "-"))
+    if not match:
+        raise ValueError(f"“{text.strip()}” is not a number that can be used here. {_HINT}")
+    top, bottom = (Fraction(part.replace(",", ".")) for part in (match[1], match[2] or "1"))
+    if not bottom:
+        raise ValueError(f"A fraction cannot have 0 below the line. {_HINT}")
+    return top / bottom / (100 if match[3] else 1)
+
+
+def probability(raw: object) -> Fraction:
+    value = number(raw)
+    if not 0 <= value <= 1:
+        raise ValueError("A chance lies between 0 and 1. Write it as 1/3, 0.25 or 25%.")
+    return value
+
+
+def whole(raw: object, least: int, most: int) -> int:
+    if isinstance(raw, str) and _THOUSANDS.fullmatch(raw.strip()):
+        raw = re.sub(r"\D", "", raw)
+    try:
+        value = raw if type(raw) is int else number(raw)
+    except ValueError:
+        value = None
+    if value is None or value.denominator != 1 or not least <= value <= most:
+        raise ValueError(f"Use a whole number from {least:,} to {most:,}.")
+    return int(value)
+
+
+def split_list(text: str) -> list[str]:
+    """Items parted by semicolons, spaces, colons or commas. Beside another separator, `0,5` is a decimal."""
+    text = re.sub(r"\s*/\s*", "/", re.sub(r"(?<!\s)\s+%", "%", " ".join(text.split()))).strip("[]() ,;")
+    items = [item for item in re.split(r"[;:\s]+|,(?=\s)", text) if item.strip(",")]
+    if len(items) == 1 or any(item.count(",") > 1 for item in items):
+        return [part for item in items for part in item.split(",") if part]
+    return [item.strip(",") for item in items]
+
+
+def listed(raw: object, most: int) -> Sequence[object]:
+    items = split_list(raw) if isinstance(raw, str) else raw
+    if not isinstance(items, list | tuple):
+        raise ValueError("Give a list, such as [3, 2, 1].")
+    if len(items) > most:
+        raise ValueError(f"Give at most {most:,} items.")
+    return items
+
+
+def weights(raw: object, most: int) -> tuple[int, ...]:
+    """The smallest whole numbers in the same proportions."""
+    values = [number(item) for item in listed(raw, most)]
+    if any(value < 0 for value in values):
+        raise ValueError("A weight cannot be negative. Use 0 or more.")
+    too_fine = ValueError(f"These weights need over {MAX_DIGITS} digits on a common denominator. Round them.")
+    common = 1
+    for value in values:
+        if (common := math.lcm(common, value.denominator)) >= TOO_LARGE:
+            raise too_fine
+    scaled = [value.numerator * (common // value.denominator) for value in values]
+    divisor = math.gcd(*scaled) or 1
+    if max(scaled, default=0) // divisor >= TOO_LARGE:
+        raise too_fine
+    return tuple(each // divisor for each in scaled)
+
+
+def on_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:
+    values = list(values)
+    common = math.lcm(*(value.denominator for value in values))
+    return [value.numerator * (common // value.denominator) for value in values], common
+
+
+def plain(value: Fraction | int) -> int | str:
+    """For JSON: text wherever a reader's floating point would change the number."""
+    return int(value) if value.denominator == 1 and abs(value.numerator) < 2**53 else str(value)

@@ -1,0 +1,98 @@
+"""Approximate inference on the network car → opened ← pick, to set beside the exact answer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from app.core.chance import Chance
+from app.core.errors import Invalid, TooMuchWork
+from app.core.posterior import Posterior
+from app.core.seen import likelihood_of
+from app.core.simulation.by_matrix import Array, place_cars
+from app.core.work import REQUEST_STEPS, allowance, spend
+
+MAX_SAMPLES = 10**6
+Method = Literal["rejection", "importance"]
+
+
+@dataclass(frozen=True)
+class Samples:
+    posterior: list[Chance]
+    evidence: Chance
+    kept: int
+    effective: float
+    errors: list[tuple[int, float]]  # the largest error over the doors, after this many samples
+
+
+def sample(exact: Posterior, method: Method, samples: int, seed: int) -> Samples:
+    """Place the cars by the prior. Then keep a sample as often as the host would act as seen, or weigh it so."""
+    rules, rng = exact.rules, np.random.default_rng(seed)
+    each = 0.3 + (rules.cars > 1) * (2 + rules.doors / 10)
+    advice = f"With several cars each sample is weighed alone. Try {10 ** int(np.log10(1e6 / each / rules.doors)):,}."
+    with allowance(REQUEST_STEPS, TooMuchWork(advice, "samples")):
+        spend(500 + rules.doors * 50 + samples * each)
+        cars = place_cars(rules, samples, rng)
+        weights, scale = _likelihoods(exact, cars)
+    if method == "rejection":
+        weights, scale = (rng.random(samples) < weights * scale).astype(float), 1.0
+    if not weights.any():
+        raise Invalid(f"None of {samples:,} samples fits what was seen. Use more, or importance sampling.", "samples")
+    if exact.reshuffled and exact.seen:
+        shut = np.array(exact.seen.shut(rules)) - 1
+        if rules.cars == 1:
+            cars = rng.choice(shut, (samples, 1))
+        else:
+            cars = shut[rng.random((samples, len(shut))).argpartition(rules.cars)[:, : rules.cars]]
+    effective = float(weights.sum() ** 2 / (weights**2).sum())
+    # Weights lie between 0 and `scale`, so Wilson's interval on their mean is conservative.
+    low, high = Chance.estimate(float(weights.sum()), samples).interval
+    return Samples(
+        posterior=_estimates(cars, weights, rules.doors, effective),
+        evidence=Chance(float(weights.mean()) * scale, None, low * scale, high * scale),
+        kept=int(np.count_nonzero(weights)),
+        effective=effective,
+        errors=_errors(exact, cars, weights),
+    )
+
+
+def _likelihoods(exact: Posterior, cars: Array) -> tuple[Array, float]:
+    """Each sample's likelihood relative to the largest, and the largest."""
+    rules = exact.rules
+    if rules.cars == 1 or exact.seen is None:
+        parts, scale, _ = exact.likelihoods
+        top = max(part for part, prior in zip(parts, rules.prior_weights, strict=True) if prior)
+        return np.array([min(part, top) / top for part in parts])[cars[:, 0]], float(scale * top)
+    placings = [tuple(row) for row in (np.sort(cars) + 1).tolist()]
+    distinct = dict.fromkeys(placings)
+    spend(len(distinct) * 10)
+    found = {placing: likelihood_of(rules, exact.seen, placing) for placing in distinct}
+    largest = max(found.values()) or 1
+    relative = {placing: float(value / largest) for placing, value in found.items()}
+    return np.array([relative[placing] for placing in placings]), float(largest)
+
+
+def _by_door(cars: Array, weights: Array, doors: int) -> Array:
+    return np.bincount(cars.ravel(), np.repeat(weights, cars.shape[1]), doors)
+
+
+def _estimates(cars: Array, weights: Array, doors: int, effective: float) -> list[Chance]:
+    """Wilson intervals at the sample size that has the delta method's variance."""
+    total, squares = weights.sum(), _by_door(cars, weights**2, doors)
+    means = np.minimum(_by_door(cars, weights, doors) / total, 1)
+    variances = (squares * (1 - means) ** 2 + ((weights**2).sum() - squares) * means**2) / total**2
+    pairs = zip(means.tolist(), variances.tolist(), strict=True)
+    sizes = [
+        (m, m * (1 - m) / variance if 1e-12 < m < 1 - 1e-12 and variance > 0 else effective) for m, variance in pairs
+    ]
+    return [Chance.estimate(mean * size, size) for mean, size in sizes]
+
+
+def _errors(exact: Posterior, cars: Array, weights: Array) -> list[tuple[int, float]]:
+    truth, errors = np.array([chance.value for chance in exact.chances]), []
+    sums, start = np.zeros(len(truth)), 0
+    for size in sorted({round(len(weights) ** (step / 40)) for step in range(1, 41)}):
+        sums, start = sums + _by_door(cars[start:size], weights[start:size], len(truth)), size
+        if sums.any():
+            errors.append((size, float(np.abs(sums / sums.sum() * exact.rules.cars - truth).max())))
+    return errors

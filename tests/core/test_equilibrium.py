@@ -1,0 +1,99 @@
+import random
+from fractions import Fraction
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+from app.core.analysis import analyse
+from app.core.equilibrium import equilibrium, held_to, least_telling
+from app.core.errors import Invalid
+from app.core.rules import DIE_ROLL
+from app.core.spec import parse_rules
+
+
+def random_game(seed):
+    rng = random.Random(seed)
+    doors = rng.randint(3, 6)
+    prior = [rng.choice([0, 1, 2, 3, 10]) for _ in range(doors - 1)] + [rng.randint(1, 5)]
+    return parse_rules({"doors": doors, "opens": rng.randint(1, doors - 2), "prior": prior}), rng.randint(1, doors)
+
+
+def linear_programme(rules, picks, hides_car, may_decline):
+    """The least that the host can hold the player to. Variables are joint chances of car and opened set."""
+    index = {}
+
+    def at(*name):
+        return index.setdefault(name, len(index))
+
+    equal, at_most = [], []
+    for pick in picks:
+        shown = list(combinations([door for door in rules.all_doors if door != pick], rules.opens[0]))
+        for car in rules.all_doors:
+            row = {at("x", pick, car, opened): 1 for opened in shown if car not in opened}
+            equal.append((row | ({at("decline", pick, car): 1} if may_decline else {}) | {at("car", car): -1}, 0))
+            at_most += [
+                {at("x", pick, car, opened): 1, at("best", pick, opened): -1} for opened in shown if car not in opened
+            ]
+        total = {at("best", pick, opened): 1 for opened in shown}
+        at_most.append(total | ({at("decline", pick, pick): 1} if may_decline else {}) | {at("value"): -1})
+    if hides_car:
+        equal.append(({at("car", car): 1 for car in rules.all_doors}, 1))
+    else:
+        equal += [({at("car", car): 1}, float(rules.prior_of(car))) for car in rules.all_doors]
+
+    def dense(rows):
+        return [[row.get(column, 0) for column in range(len(index))] for row in rows]
+
+    rows, sums = zip(*equal, strict=True)
+    return linprog(dense([{at("value"): 1}])[0], dense(at_most), [0] * len(at_most), dense(rows), sums).fun
+
+
+@pytest.mark.parametrize("hides_car", [False, True])
+@pytest.mark.parametrize("may_decline", [False, True])
+@pytest.mark.parametrize("free_pick", [False, True])
+def test_the_value_equals_a_linear_programme(hides_car, may_decline, free_pick):
+    for seed in range(25):
+        rules, pick = random_game(seed)
+        found = equilibrium(rules, None if free_pick else pick, hides_car, may_decline)
+        expected = linear_programme(rules, rules.all_doors if free_pick else [pick], hides_car, may_decline)
+        assert found.value.value == pytest.approx(expected, abs=1e-9), rules
+
+
+@pytest.mark.parametrize("hides_car", [False, True])
+def test_the_hosts_strategy_holds_best_play_to_the_value(hides_car):
+    for seed in range(60):
+        rules, pick = random_game(seed)
+        found = equilibrium(rules, pick, hides_car)
+        hidden = parse_rules(rules.document | {"prior": [chance.exact for chance in found.host.car]})
+        assert analyse(least_telling(hidden), pick).win.best == found.value
+
+
+def test_no_host_leaves_more_doubt_than_the_maximum_entropy_host():
+    for seed in range(20):
+        rules, pick = random_game(seed)
+        shown = combinations([door for door in rules.all_doors if door != pick], rules.opens[0])
+        allowed = np.array([[car not in opened for car in rules.all_doors] for opened in shown], float)
+        prior, joint = np.array([float(rules.prior_of(door)) for door in rules.all_doors]), allowed.copy()
+        for _ in range(4000):
+            joint = allowed * (joint.sum(1, keepdims=True) + 1e-100)
+            joint = joint / joint.sum(0) * (prior + 1e-30)
+        best = -(joint * np.log2(joint / joint.sum(1, keepdims=True) + 1e-300)).sum()
+        assert analyse(least_telling(rules), pick).conditional_entropy_bits == pytest.approx(best, abs=1e-3)
+
+
+def test_best_replies_on_the_die_roll():
+    assert equilibrium(DIE_ROLL, 1).host.bias.exact == "1/3"
+    assert held_to(DIE_ROLL, 1, None) == Fraction(1, 3)
+    assert held_to(DIE_ROLL, 1, (Fraction(0), Fraction(1), Fraction(0))) == Fraction(1, 3)
+    assert held_to(DIE_ROLL, 1, (Fraction(2, 7),)) == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("document", "words"),
+    [({"doors": 4, "cars": 2}, "several cars"), ({"doors": 4, "opens": [1, 1]}, "stages"), ({"host": "fall"}, "know")],
+)
+def test_what_the_theory_does_not_cover_is_refused_by_name(document, words):
+    with pytest.raises(Invalid, match=words):
+        equilibrium(parse_rules(document), 1)

@@ -1,0 +1,103 @@
+import math
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from app.core import game as games
+from app.core.errors import Impossible, Invalid, TooMuchWork
+from app.core.host import door_weights
+from app.core.posterior import check_playable, posterior
+from app.core.seen import Seen, observe
+from app.core.spec import parse_rules, stored_rules
+from tests.core.cases import brute_posterior, play_at_random, random_rules, within_noise
+
+
+def test_the_shortcut_equals_every_placing_weighed_in_turn():
+    for seed in range(700):
+        rules = random_rules(seed, 8)
+        for game in play_at_random(rules, random.Random(seed)):
+            found, (expected, evidence) = posterior(rules, game.seen), brute_posterior(rules, game.seen)
+            assert found.evidence == evidence, rules
+            assert sum(found.fractions) == rules.cars
+            assert found.reshuffled or found.fractions == expected, rules
+            seen = game.seen
+            assert observe(rules, seen.pick, seen.opened, seen.held, seen.offered, seen.spoiled) == seen
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_played_games_match_the_stated_likelihoods_door_by_door(seed):
+    rules, rng, trials = random_rules(seed, 4), random.Random(seed), 2500
+    seen, cars = Counter(), Counter()
+    for _ in range(trials):
+        game = games.pick(games.deal(rules, rng), 1, rng)
+        seen[game.seen] += 1
+        cars.update((game.seen, car) for car in game.cars)
+    for each, count in seen.items():
+        found = posterior(rules, each)
+        assert within_noise(count, trials, found.evidence)
+        for door, chance in enumerate(found.fractions, 1):
+            assert within_noise(cars[each, door], count, chance)
+
+
+def test_rules_survive_storage():
+    for seed in range(200):
+        rules = random_rules(seed)
+        assert stored_rules(rules.text) == rules
+
+
+def test_a_host_with_only_weightless_doors_chooses_evenly():
+    rules = parse_rules({"doors": 4, "host": {"prefers": [5, 1, 0, 0]}})
+    assert door_weights(rules, 1, 1, rules.all_doors, (2,), True) == {3: 1, 4: 1}
+    assert door_weights(rules, 1, 1, rules.all_doors, (3,), True) == {2: 1}
+
+
+def test_the_maximum_entropy_host_leaves_the_pick_at_its_prior():
+    for seed in range(150):
+        rng = random.Random(seed)
+        doors = rng.randint(3, 9)
+        prior = [rng.choice([0, 1, 2, 9, 40]) for _ in range(doors - 1)] + [1]
+        rules = parse_rules({"doors": doors, "opens": rng.randint(1, doors - 2), "prior": prior, "host": "max_entropy"})
+        pick = rng.randint(1, doors)
+        found = posterior(rules, next(play_at_random(rules, rng, pick)).seen)
+        if max(found.fractions) < 1 and all(rules.prior_of(door) for door in rules.all_doors):
+            assert found.fractions[pick - 1] == rules.prior_of(pick)
+
+
+def test_a_thousand_doors_stay_exact():
+    found = posterior(parse_rules({"doors": 1000, "opens": 998}), Seen(1, tuple(range(2, 1000))))
+    assert (found.chances[0].exact, found.chances[-1].exact) == ("1/1000", "999/1000")
+    assert found.evidence == Fraction(1, math.factorial(999))
+
+
+def test_overlong_fractions_are_rounded_and_say_so():
+    rules = parse_rules({"doors": 60, "opens": 30, "host": {"prefers": [10**15 + n**7 for n in range(60)]}})
+    seen = Seen(1, tuple(range(2, 32)))
+    found = posterior(rules, seen)
+    assert not found.exact
+    assert [chance.exact for chance in found.chances[:3]] == [None, "0", "0"]
+    assert [chance.value for chance in found.chances] == pytest.approx(brute_posterior(rules, seen)[0], rel=1e-14)
+
+
+def test_many_cars_play_with_an_even_host_and_are_refused_with_an_uneven_one():
+    rules = check_playable(parse_rules({"doors": 100, "cars": 30, "opens": [1] * 60}))
+    *_, game = play_at_random(rules, random.Random(1))
+    assert sum(posterior(rules, game.seen).fractions) == 30
+    with pytest.raises(TooMuchWork, match="fewer cars"):
+        check_playable(parse_rules({"doors": 100, "cars": 30, "host": {"prefers": list(range(100))}}))
+
+
+def test_decisions_left_out_are_stays():
+    rules = parse_rules({"doors": 4, "opens": [1, 1]})
+    assert posterior(rules, observe(rules, 1, (2, 3))).fractions == [Fraction(1, 4), 0, 0, Fraction(3, 4)]
+    assert posterior(rules, observe(rules, 1, (2, 1), (3,))).fractions == [0, 0, Fraction(1, 3), Fraction(2, 3)]
+
+
+@pytest.mark.parametrize(
+    ("opened", "held", "error"),
+    [((2, 1), (), Impossible), ((2, 3), (3,), Impossible), ((2, 3), (2,), Invalid), ((2, 2), (), Invalid)],
+)
+def test_accounts_that_cannot_have_happened_are_refused(opened, held, error):
+    with pytest.raises(error):
+        observe(parse_rules({"doors": 4, "opens": [1, 1]}), 1, opened, held)
