@@ -1,5 +1,6 @@
 """What each strategy wins over all games: exact where that fits, otherwise an estimate or a reason."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -83,6 +84,21 @@ def analyse(
 
 def exact_win(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> Chance | None:
     return (_exact(rules, picks, plan, steps) or _Figures()).win
+
+
+def wins_by_first_door(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> dict[int, Chance]:
+    """The chance of a win given the first door opened. Empty if it would cost too much."""
+    opens, wins = defaultdict[int, Fraction](Fraction), defaultdict[int, Fraction](Fraction)
+    try:
+        with allowance(steps, TooMuchWork(TOO_COSTLY)):
+            walk = Walk(rules, plan)
+            for pick, weight in picks.items():
+                for door, chance, part in walk.by_first_door(pick):
+                    opens[door] += weight * chance
+                    wins[door] += weight * part.win
+    except TooMuchWork:
+        return {}
+    return {door: Chance.of(wins[door] / chance) for door, chance in opens.items()}
 
 
 def _figures(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> _Figures:

@@ -48,3 +48,9 @@ def difference(first: Chance, second: Chance) -> Chance:
     below = math.hypot(first.value - low_1, high_2 - second.value)
     above = math.hypot(high_1 - first.value, second.value - low_2)
     return Chance(gap, None, gap - below, gap + above)
+
+
+def sampling_band(chance: float, trials: float) -> tuple[float, float]:
+    """Where 95% of observed rates fall, by the normal approximation."""
+    margin = Z_95 * math.sqrt(chance * (1 - chance) / trials)
+    return max(0.0, chance - margin), min(1.0, chance + margin)

@@ -156,6 +156,11 @@ def _alternatives(rules: Rules, best: list[tuple[int, Move]], hides_car: bool, m
     return "The host can shift his choice of doors a little without changing the player's best move."
 
 
+def left_shut_evenly(rules: Rules) -> Fraction:
+    """The chance that a coin-flipping host leaves a given door shut when the car is behind the pick."""
+    return Fraction(_others_left(rules), rules.doors - 1)
+
+
 def least_telling(rules: Rules) -> Rules:
     return replace(rules, host=PRESETS["max_entropy"])
 

@@ -1,5 +1,6 @@
 """Field types shared by every form and JSON body, and the plain wording of their errors."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -23,6 +24,7 @@ from app.core.errors import Invalid
 from app.core.rules import MAX_DOORS
 
 Model = TypeVar("Model", bound=BaseModel)
+_RUN = re.compile(r"\b([0-9]{1,4})[-–]([0-9]{1,4})\b")
 NUMBER_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string"}]}
 
 
@@ -75,6 +77,9 @@ def word(raw: object) -> object:
 
 
 def door_list(raw: object) -> tuple[int, ...]:
+    """As text, a run of doors can be written 2-99."""
+    if isinstance(raw, str):
+        raw = _RUN.sub(lambda run: " ".join(map(str, range(int(run[1]), int(run[2]) + 1))) or run[0], raw[:9999], 20)
     items = raw.replace(",", " ") if isinstance(raw, str) else [raw] if isinstance(raw, int | float) else raw
     return tuple(numbers.whole(item, 1, MAX_DOORS) for item in numbers.listed(items, MAX_DOORS))
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from app.core.work import spend
+
 ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 MAX_DIGITS = 60
 TOO_LARGE = 10**MAX_DIGITS
@@ -92,9 +94,17 @@ def weights(raw: object, most: int) -> tuple[int, ...]:
     return tuple(each // divisor for each in scaled)
 
 
+def common_multiple(values: Iterable[int]) -> int:
+    common = 1
+    for value in values:
+        if (common := math.lcm(common, value)).bit_length() > 1000:
+            spend(common.bit_length() * (value.bit_length() + 100) / 60_000)
+    return common
+
+
 def on_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:
     values = list(values)
-    common = math.lcm(*(value.denominator for value in values))
+    common = common_multiple(value.denominator for value in values)
     return [value.numerator * (common // value.denominator) for value in values], common
 
 

@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations
 
+from app.core.errors import TooMuchWork
 from app.core.host import allowed_doors
 from app.core.posterior import Posterior, possible
 from app.core.rules import Doors, Rules
 from app.core.seen import Seen
-from app.core.work import spend
+from app.core.work import allowance, spend
+
+_LISTING_STEPS = 200_000
 
 
 def openable(rules: Rules, pick: int) -> Doors:
@@ -35,14 +39,17 @@ def in_any_order(rules: Rules, pick: int) -> Iterator[tuple[int, Posterior]]:
             yield count * orders, found
 
 
-def in_order(rules: Rules, pick: int, opened: Doors = ()) -> Iterator[Posterior]:
-    """Every goat-only run of doors that can happen, lowest first. Callers take as many as they can show."""
-    stack = [opened]
-    while stack:
-        opened = stack.pop()
-        if not (found := possible(rules, Seen(pick, opened))):
-            continue
-        if len(opened) == rules.opens[0]:
-            yield found
-        else:
-            stack += [(*opened, door) for door in reversed(openable(rules, pick)) if door not in opened]
+def first_few(rules: Rules, pick: int, most: int) -> tuple[list[Posterior], bool]:
+    """Goat-only runs of doors that can happen, lowest first, and whether there may be more."""
+    found: list[Posterior] = []
+    stack: list[Doors] = [()]
+    with suppress(TooMuchWork), allowance(_LISTING_STEPS, TooMuchWork("")):
+        while stack and len(found) < most:
+            opened = stack[-1]
+            each = possible(rules, Seen(pick, opened))
+            stack.pop()
+            if each and len(opened) == rules.opens[0]:
+                found.append(each)
+            elif each:
+                stack += [(*opened, door) for door in reversed(openable(rules, pick)) if door not in opened]
+    return found, bool(stack)

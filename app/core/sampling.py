@@ -1,5 +1,6 @@
 """Approximate inference on the network car → opened ← pick, to set beside the exact answer."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +11,7 @@ from app.core.errors import Invalid, TooMuchWork
 from app.core.posterior import Posterior
 from app.core.seen import likelihood_of
 from app.core.simulation.by_matrix import Array, place_cars
-from app.core.work import REQUEST_STEPS, allowance, spend
+from app.core.work import REQUEST_STEPS, spend
 
 MAX_SAMPLES = 10**6
 Method = Literal["rejection", "importance"]
@@ -25,15 +26,15 @@ class Samples:
     errors: list[tuple[int, float]]  # the largest error over the doors, after this many samples
 
 
-def sample(exact: Posterior, method: Method, samples: int, seed: int) -> Samples:
+def sample(exact: Posterior, method: Method, samples: int, seed: int, steps: float = REQUEST_STEPS) -> Samples:
     """Place the cars by the prior. Then keep a sample as often as the host would act as seen, or weigh it so."""
     rules, rng = exact.rules, np.random.default_rng(seed)
-    each = 0.3 + (rules.cars > 1) * (2 + rules.doors / 10)
-    advice = f"With several cars each sample is weighed alone. Try {10 ** int(np.log10(1e6 / each / rules.doors)):,}."
-    with allowance(REQUEST_STEPS, TooMuchWork(advice, "samples")):
-        spend(500 + rules.doors * 50 + samples * each)
-        cars = place_cars(rules, samples, rng)
-        weights, scale = _likelihoods(exact, cars)
+    if (cost := _cost(exact, samples)) > steps:
+        fit = next((10**power for power in range(5, 0, -1) if _cost(exact, 10**power) <= steps), 1)
+        raise TooMuchWork(f"With several cars each sample is weighed alone. Up to {fit:,} would fit.", "samples")
+    spend(cost)
+    cars = place_cars(rules, samples, rng)
+    weights, scale = _likelihoods(exact, cars)
     if method == "rejection":
         weights, scale = (rng.random(samples) < weights * scale).astype(float), 1.0
     if not weights.any():
@@ -56,6 +57,15 @@ def sample(exact: Posterior, method: Method, samples: int, seed: int) -> Samples
     )
 
 
+def _cost(exact: Posterior, samples: int) -> float:
+    rules, opened = exact.rules, len(exact.seen.opened) if exact.seen else 0
+    if rules.cars == 1:
+        return 500 + rules.doors * 50 + samples * 0.3
+    weighing = 20 + len(rules.host.minds) * opened * (5 + rules.doors / 2 + opened / 4)
+    drawing = 1 + rules.doors / 30 + rules.cars / 3
+    return 500 + rules.doors * 50 + samples * drawing + min(samples, math.comb(rules.doors, rules.cars)) * weighing
+
+
 def _likelihoods(exact: Posterior, cars: Array) -> tuple[Array, float]:
     """Each sample's likelihood relative to the largest, and the largest."""
     rules = exact.rules
@@ -64,9 +74,7 @@ def _likelihoods(exact: Posterior, cars: Array) -> tuple[Array, float]:
         top = max(part for part, prior in zip(parts, rules.prior_weights, strict=True) if prior)
         return np.array([min(part, top) / top for part in parts])[cars[:, 0]], float(scale * top)
     placings = [tuple(row) for row in (np.sort(cars) + 1).tolist()]
-    distinct = dict.fromkeys(placings)
-    spend(len(distinct) * 10)
-    found = {placing: likelihood_of(rules, exact.seen, placing) for placing in distinct}
+    found = {placing: likelihood_of(rules, exact.seen, placing) for placing in set(placings)}
     largest = max(found.values()) or 1
     relative = {placing: float(value / largest) for placing, value in found.items()}
     return np.array([relative[placing] for placing in placings]), float(largest)

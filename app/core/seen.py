@@ -70,8 +70,7 @@ def observe(
     opened_at = {door: index for index, door in enumerate(opened)}
     for stage, (holding, end) in enumerate(zip((pick, *held), rules.stage_ends, strict=False)):
         if opened_at.get(holding, end) < end and not (rules.host.may_open_pick or rules.host.table):
-            if stage == 0 or opened_at[holding] >= rules.stage_ends[stage - 1]:
-                raise Impossible(f"This host cannot do that: he never opens the door held, {holding}.", "opened")
+            raise Impossible(f"This host cannot do that: he never opens the door held, {holding}.", "opened")
         if stage < len(held) and opened_at.get(held[stage], end) < end:
             raise Invalid(f"Door {held[stage]} is open at decision {stage + 1}. Hold a shut door.", "held")
     return seen

@@ -61,7 +61,7 @@ def _stay_chance(raw: object) -> Fraction:
         raise ValueError(_HINT) from None
 
 
-def _read_pick(raw: object) -> int | Weights:
+def read_pick(raw: object) -> int | Weights:
     if not isinstance(raw, list) and not (isinstance(raw, str) and len(numbers.split_list(raw)) > 1):
         return numbers.whole(raw, 1, MAX_DOORS)
     if not any(weights := numbers.weights(raw, MAX_DOORS)):
@@ -76,7 +76,7 @@ StrategyField = Annotated[
         read_strategy, json_schema_input_type=_Named | list[str | float] | dict[Literal["stay"], str | float]
     ),
 ]
-PickField = Annotated[int | Weights, PlainValidator(_read_pick, json_schema_input_type=int | list[float | str])]
+PickField = Annotated[int | Weights, PlainValidator(read_pick, json_schema_input_type=int | list[float | str])]
 
 
 def pick_weights(rules: Rules, pick: int | Weights | None) -> dict[int, int]:

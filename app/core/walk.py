@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from app.core.host import door_weights, minds_the_pick
-from app.core.numbers import ZERO, on_common_denominator
+from app.core.numbers import ZERO, common_multiple, on_common_denominator
 from app.core.posterior import entropy
 from app.core.rules import Doors, Rules
 from app.core.seen import Seen, chance_given, placings
@@ -86,7 +86,7 @@ class Walk:
     def _children(self, pick: int, held: int, shut: Doors, belief: Belief) -> tuple[dict[int, Belief], int]:
         spend(len(belief) * (4 + len(shut) * 0.6))
         options = {case: door_weights(self.rules, pick, held, shut, *case) for case in belief}
-        scale = math.lcm(*{sum(weights.values()) for weights in options.values()})
+        scale = common_multiple(sum(weights.values()) for weights in options.values())
         spend(len(belief) * len(shut) * scale.bit_length() / 200)
         children: dict[int, Belief] = defaultdict(dict)
         for case, weights in options.items():
@@ -108,8 +108,9 @@ class Walk:
     def _open(self, pick: int, held: int, shut: Doors, belief: Belief) -> Outcome:
         if self._relabels:
             held, shut, belief = _relabel(held, shut, belief)
+        bits = max(belief.values()).bit_length()
+        spend(4 + len(belief) * (1 + bits / 100) + bits**2 / 200_000 + len(shut) * (self._relabels + 0.1))
         divisor = math.gcd(*belief.values())
-        spend(4 + len(belief) * (1 + divisor.bit_length() / 100) + len(shut) * (self._relabels + 0.1))
         belief = {case: weight // divisor for case, weight in belief.items()}
         key = (pick * self._minds_pick, held, shut, frozenset(belief.items()))
         if key not in self._known:

@@ -11,14 +11,14 @@ REQUEST_STEPS = 3_000_000
 @dataclass
 class _Allowance:
     left: float
-    error: Exception
+    error: BaseException
 
 
 _allowances: ContextVar[tuple[_Allowance, ...]] = ContextVar("allowances", default=())
 
 
 @contextmanager
-def allowance(steps: float, error: Exception) -> Iterator[None]:
+def allowance(steps: float, error: BaseException) -> Iterator[None]:
     """Raise `error` from inside the block once it asks for more than `steps`. Allowances nest."""
     token = _allowances.set((_Allowance(steps, error), *_allowances.get()))
     try:

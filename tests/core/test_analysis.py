@@ -7,7 +7,7 @@ import pytest
 from app.core import closed_forms
 from app.core.analysis import analyse, outcome
 from app.core.errors import TooMuchWork
-from app.core.posterior import posterior, possible
+from app.core.posterior import possible, posterior
 from app.core.sampling import sample
 from app.core.seen import Seen
 from app.core.simulation import by_history, by_matrix, by_role, simulate
@@ -82,8 +82,8 @@ def test_each_engine_matches_the_exact_answer_for_each_first_door(engine):
             assert within_noise(counts.wins[door], games, sum(w * o.win for w, d, _, o in parts if d == door)), rules
         if plan:
             assert within_noise(counts.spoiled, games, sum(w * o.spoiled for w, _, _, o in parts)), rules
-            assert within_noise(counts.wins[0], games, Fraction(sum(
-                w * rules.prior_of(pick) for pick, w in picks.items()), 3) * (1 - rules.host.offers_if_right))  # fmt: skip
+        right = sum(weight * rules.prior_of(pick) for pick, weight in picks.items()) / 3
+        assert within_noise(counts.wins[0], games, right * (1 - rules.host.offers_if_right))
     assert tried > 50
 
 

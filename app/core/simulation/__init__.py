@@ -12,7 +12,7 @@ from app.core.rules import Rules
 from app.core.simulation import by_history, by_matrix, by_role
 from app.core.simulation.counts import Counts
 from app.core.strategy import Plan
-from app.core.work import REQUEST_STEPS, allowance, spend
+from app.core.work import REQUEST_STEPS, spend
 
 MAX_GAMES = 10**9
 _ENGINES = (by_role, by_history, by_matrix)
@@ -49,12 +49,12 @@ def simulate(rules: Rules, picks: dict[int, int], plan: Plan | None, games: int,
     costs = [engine.cost(rules, picks, plan, games) for engine in _ENGINES]
     if min(costs) > REQUEST_STEPS:
         fit = games_that_fit(rules, picks, plan, REQUEST_STEPS)
-        advice = f"Up to {fit:,} games would fit." if fit else "Use fewer doors, or a strategy other than best."
-        raise TooMuchWork(f"These rules have to be played one game at a time. {advice}", "games")
+        if not fit:
+            raise TooMuchWork("Best play costs too much to simulate here. Use 6 doors or fewer, or a plan.", "strategy")
+        raise TooMuchWork(f"These rules are played one game at a time. Up to {fit:,} games would fit.", "games")
     spend(min(costs))
     rng, counts = np.random.default_rng(seed), Counts(rules.doors)
-    with allowance(REQUEST_STEPS * 2 / 3, TooMuchWork("Best play costs too much here. Use fewer doors.", "strategy")):
-        _ENGINES[costs.index(min(costs))].play(rules, picks, plan, games, rng, counts)
+    _ENGINES[costs.index(min(costs))].play(rules, picks, plan, games, rng, counts)
     wins, firsts = int(counts.wins.sum()), zip(counts.games.tolist(), counts.wins.tolist(), strict=True)
     return Simulation(
         games=int(counts.games.sum()),

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from app.core.host import door_weights
+from app.core.likelihood import worst_cost
 from app.core.posterior import posterior
 from app.core.rules import Doors, Rules
 from app.core.seen import Seen, placings
@@ -20,22 +21,32 @@ Histories = Counter[tuple[Seen, Doors, bool]]  # (what was seen, cars, whether h
 
 
 def cost(rules: Rules, picks: dict[int, int], plan: Plan | None, games: int) -> float:
-    ways = min(math.comb(rules.doors, rules.cars), 10**9)
-    starts = len(picks) * ways * len(rules.host.minds)
+    """From a bound on the number of histories at each point."""
+    if plan is None and rules.stages > 1 and rules.doors > (10 if rules.symmetric and rules.cars == 1 else 6):
+        return math.inf
+    ways, minds = min(math.comb(rules.doors, rules.cars), 10**9), len(rules.host.minds)
+    starts = len(picks) * ways * minds
     fixed_order = rules.host.prefers in ("lowest", "highest")
-    total, histories = min(len(picks), games) * ways + min(starts, games) * 30.0, starts
+    total, histories, views = min(len(picks), games) * ways + min(starts, games) * 30.0, starts, len(picks)
     for opened in range(1, rules.stage_ends[-1] + 1):
         shut, decides = rules.doors - opened, opened in rules.stage_ends
-        total += min(histories, games) * (25 + rules.doors * 0.7)
-        histories = min(histories * (1 if fixed_order else shut + 1), 10**12)
+        total += min(histories, games) * (15 + rules.doors * 0.5 + rules.cars * 0.5)
+        histories, views = min(histories * (1 if fixed_order else shut), 10**12), min(views * (shut + 1), 10**12)
         if plan:
             histories = min(histories, starts * math.comb(rules.doors, opened) * opened * (shut + 1) ** (opened > 1))
-        total += min(histories, games) * (25 + rules.doors * 0.5 if decides else 3)
+        total += min(histories, games) * (15 + rules.doors * 0.3 if decides else 3)
         if decides and plan is None:
-            total += min(histories / ways, games) * rules.doors * (20 + opened * 2)
+            each = ways * minds * (10 + 8 * opened) if rules.stages > 1 else _posterior_cost(rules, opened)
+            total += min(views, histories, games) * each
         elif decides and plan and plan[rules.stage_ends.index(opened)] < 1:
             histories *= shut
     return total
+
+
+def _posterior_cost(rules: Rules, opened: int) -> float:
+    weights = rules.prior_weights if rules.host.prefers == "max_entropy" else rules.host.prefers
+    kinds = 3 if isinstance(weights, str) else min(len(set(weights)) + 1, rules.doors - opened)
+    return 60 + rules.doors * (1 + opened) + kinds * (40 + 3 * opened) + worst_cost(rules)
 
 
 def play(

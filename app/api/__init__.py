@@ -1,0 +1,1 @@
+"""The JSON API. Each route parses, calls one function and renders."""

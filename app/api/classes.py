@@ -1,0 +1,194 @@
+"""Running a class, as its instructor."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from time import time
+from typing import Annotated
+
+from fastapi import Body, Request
+from pydantic import TypeAdapter
+from starlette.responses import Response
+
+from app.api import common
+from app.api.common import KEYED, NEEDS_TOKEN
+from app.classroom import access, control, exports, model, results, seats
+from app.classroom.control import Changes, Created, NewClass
+from app.classroom.exports import SheetName
+from app.classroom.lessons import Lesson
+from app.classroom.model import Class, Player, State
+from app.classroom.results import Overview, Results
+from app.classroom.seats import SeatChanges
+from app.play.export import moment
+from app.store.transaction import Transaction
+from app.web import downloads, rooms
+from app.web.live import Snapshot
+from app.web.services import database, services
+
+router = common.router("Classes: the instructor")
+_RESULTS = TypeAdapter(Results)
+
+
+@dataclass(frozen=True)
+class ClassReply:
+    code: str
+    title: str
+    state: State
+    step: int
+    locked: bool
+    show_odds: bool
+    show_results: bool
+    self_paced: bool
+    closes_at: datetime | None
+    ask_student_id: bool
+    rehearsal: bool
+    lesson: Lesson
+
+
+@dataclass(frozen=True)
+class PlayerReply:
+    id: str
+    seat: int
+    name: str
+    student_id: str
+    removed: bool
+    step: int
+    games: int
+
+
+@dataclass(frozen=True)
+class MoveCode:
+    move_code: str
+    minutes: int
+
+
+def _class(klass: Class) -> ClassReply:
+    return ClassReply(
+        code=klass.code,
+        title=klass.title,
+        state=klass.state(time()),
+        step=klass.step,
+        locked=bool(klass.locked),
+        show_odds=klass.shows_odds(klass.step),
+        show_results=klass.shows_results(),
+        self_paced=bool(klass.self_paced),
+        closes_at=moment(klass.closes_at),
+        ask_student_id=bool(klass.asks_id),
+        rehearsal=bool(klass.rehearsal),
+        lesson=klass.lesson,
+    )
+
+
+def _player(klass: Class, player: Player) -> PlayerReply:
+    who = player.id, player.seat, player.name, player.student_id
+    return PlayerReply(*who, bool(player.removed), klass.position(player), player.games)
+
+
+async def _own_class(request: Request, code: str) -> Class:
+    return await database(request).read(access.as_instructor, code, common.token(request))
+
+
+@router.post("/classes", status_code=201, openapi_extra=KEYED | common.TAKES_TOKEN)
+async def create_a_class(
+    request: Request, body: Annotated[NewClass, Body(examples=[{"title": "Statistics 101", "lesson": "classic"}])]
+) -> Created:
+    """If the server asks for a password, send it as `password` or as the bearer token."""
+    found = services(request)
+    found.throttle.check_password(request, found.settings.instructor_password, body.password or common.token(request))
+    found.throttle.check_creation(request)
+    return await found.database.write(control.create, common.key(request), body)
+
+
+@router.get("/classes/{code}", openapi_extra=NEEDS_TOKEN)
+async def read_a_class(request: Request, code: str) -> ClassReply:
+    return _class(await _own_class(request, code))
+
+
+@router.patch("/classes/{code}", openapi_extra=NEEDS_TOKEN)
+async def control_a_class(
+    request: Request, code: str, body: Annotated[Changes, Body(examples=[{"step": 2}, {"show_results": True}])]
+) -> ClassReply:
+    """Move to a step, pause, show or hide the odds and the results, lock joining, or end."""
+    return _class(await database(request).write(control.change, code, common.token(request), body))
+
+
+@router.delete("/classes/{code}", status_code=204, openapi_extra=NEEDS_TOKEN)
+async def delete_a_class(request: Request, code: str) -> None:
+    """With its players, games and answers."""
+    await database(request).write(control.delete, await _own_class(request, code))
+
+
+@router.post("/classes/{code}/rehearsals", status_code=201, openapi_extra=KEYED | NEEDS_TOKEN)
+async def rehearse(request: Request, code: str) -> Created:
+    """A separate class with the same lesson, filled with bots."""
+    services(request).throttle.check_creation(request)
+    return await database(request).write(control.rehearse, code, common.token(request), common.key(request))
+
+
+@router.get("/classes/{code}/players", openapi_extra=NEEDS_TOKEN)
+async def list_players(request: Request, code: str) -> list[PlayerReply]:
+    klass = await _own_class(request, code)
+    return [_player(klass, player) for player in await database(request).read(model.roster, klass.code)]
+
+
+@router.patch("/classes/{code}/players/{player_id}", openapi_extra=NEEDS_TOKEN)
+async def change_a_player(
+    request: Request, code: str, player_id: str, body: Annotated[SeatChanges, Body(examples=[{"removed": True}])]
+) -> PlayerReply:
+    """Rename, remove or readmit."""
+    return _player(*await database(request).write(seats.change, code, common.token(request), player_id, body))
+
+
+@router.post("/classes/{code}/players/{player_id}/move-code", status_code=201, openapi_extra=NEEDS_TOKEN)
+async def move_a_seat(request: Request, code: str, player_id: str) -> MoveCode:
+    """A one-time code for `POST /seats`. Once it is used, the old token stops working."""
+    move_code = await database(request).write(seats.offer_move, code, common.token(request), player_id)
+    return MoveCode(move_code, seats.MOVE_MINUTES)
+
+
+def _results(tx: Transaction, code: str, token: str | None) -> Results:
+    return results.overview(tx, access.as_viewer(tx, code, token)[0].code).results
+
+
+@router.get("/classes/{code}/stats", openapi_extra=NEEDS_TOKEN)
+async def read_results(request: Request, code: str) -> Results:
+    """For the instructor, and for players and the projector while the results are shown."""
+    return await database(request).read(_results, code, common.token(request))
+
+
+@router.get(
+    "/classes/{code}/events",
+    openapi_extra=NEEDS_TOKEN,
+    response_class=Response,
+    responses=common.file_reply("text/event-stream", "Each event is the whole stats document, the first at once."),
+)
+async def follow_results(request: Request, code: str) -> Response:
+    """The stream ends if the results are hidden from the caller."""
+    token = common.token(request)
+    klass, player = await database(request).read(access.as_viewer, code, token)
+
+    def render(snapshot: Snapshot[Overview]) -> str:
+        now = snapshot.value
+        roster = snapshot.once("seats", lambda: {each.id: each for each in now.roster})
+        # The shared snapshot can be a moment older than the caller's own check.
+        seat = player and max(roster.get(player.id, player), player, key=lambda each: each.cue + each.position)
+        access.check_results(now.klass, seat, token)
+        return str(snapshot.once("json", lambda: _RESULTS.dump_json(now.results).decode()))
+
+    return rooms.follow_class(request, klass, render, for_page=False)
+
+
+@router.get("/classes/{code}/{sheet}.csv", openapi_extra=NEEDS_TOKEN, response_class=Response, responses=common.CSV)
+async def export_a_sheet(request: Request, code: str, sheet: SheetName) -> Response:
+    """A row for each finished game, each answer or each student."""
+    klass = await _own_class(request, code)
+    return downloads.csv_file(request, exports.sheets(klass)[sheet], downloads.class_file(klass, f"{sheet}.csv"))
+
+
+@router.get(
+    "/classes/{code}/class.xlsx",
+    openapi_extra=NEEDS_TOKEN,
+    response_class=Response,
+    responses=common.file_reply(downloads.XLSX, "All three sheets."),
+)
+async def export_a_workbook(request: Request, code: str) -> Response:
+    return await downloads.workbook(request, await _own_class(request, code))

@@ -1,0 +1,80 @@
+"""What every API route shares: problem documents, tokens and idempotency keys."""
+
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict
+from starlette.requests import Request
+from starlette.responses import Response
+
+from app.core.errors import Refusal, Unauthorized
+from app.store.tokens import LONGEST_KEY, SHORTEST_KEY, checked_key, hashed
+
+PROBLEM = "application/problem+json"
+
+
+class Problem(BaseModel):
+    """RFC 9457. `detail` says what is wrong and what would work."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    field: str | None = None
+
+
+def problem(refusal: Refusal) -> Response:
+    title = HTTPStatus(refusal.status).phrase
+    # Escaping keeps a lone surrogate in a quoted value from breaking the reply.
+    detail, field = (text.encode(errors="backslashreplace").decode() for text in (str(refusal), refusal.field or ""))
+    body = Problem(title=title, status=refusal.status, detail=detail, field=field or None).model_dump_json()
+    return Response(body, refusal.status, media_type=PROBLEM)
+
+
+def router(tag: str) -> APIRouter:
+    described = {"description": "A problem document.", "content": {PROBLEM: {"schema": Problem.model_json_schema()}}}
+    return APIRouter(prefix="/api/v1", tags=[tag], responses={"4XX": described, 503: described})
+
+
+def examples(*bodies: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": list(bodies)})
+
+
+# Headers are read straight from the request, which is much cheaper than a dependency. These describe them.
+_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "A random secret. Sent again, it brings back the same thing, tokens included.",
+    "schema": {"type": "string", "minLength": SHORTEST_KEY, "maxLength": LONGEST_KEY},
+}
+KEYED: dict[str, Any] = {"parameters": [_KEY]}
+NEEDS_TOKEN: dict[str, Any] = {"security": [{"token": []}]}
+TAKES_TOKEN: dict[str, Any] = {"security": [{}, {"token": []}]}
+
+
+def token(request: Request) -> str | None:
+    scheme, _, value = request.headers.get("authorization", "").partition(" ")
+    return value.strip() or None if scheme.lower() == "bearer" else None
+
+
+def key(request: Request) -> str:
+    return checked_key(request.headers.get("idempotency-key"))
+
+
+def owner(request: Request) -> str | None:
+    """Outside classes, any long random token of the caller's choosing names a history of their own."""
+    return hashed(checked_key(given, "Authorization")) if (given := token(request)) else None
+
+
+def known_owner(request: Request) -> str:
+    if found := owner(request):
+        return found
+    raise Unauthorized(f"Send a random token of your own, {SHORTEST_KEY} characters or more, as Authorization: Bearer.")
+
+
+def file_reply(media_type: str, description: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"description": description, "content": {media_type: {}}}}
+
+
+CSV = file_reply("text/csv", "UTF-8. Text that starts with =, +, - or @ gets a leading apostrophe.")

@@ -1,0 +1,140 @@
+"""Games and their statistics."""
+
+import json
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Query, Request
+from pydantic import Field
+from starlette.responses import Response
+
+from app.api import common
+from app.api.common import KEYED, NEEDS_TOKEN, TAKES_TOKEN
+from app.classroom import games as class_games
+from app.classroom.games import Played
+from app.core.chance import Chance
+from app.core.errors import Invalid
+from app.core.fields import Door, Spec, whole
+from app.core.game import Choice, Ending, Game, State
+from app.core.posterior import check_playable
+from app.core.rules import MAX_DOORS, Doors, Rules
+from app.core.spec import HasRules, parse_rules
+from app.play import export, records, solo, stats
+from app.play.records import Move, Source
+from app.web import downloads
+from app.web.services import database
+
+router = common.router("Games")
+
+
+@dataclass(frozen=True)
+class GameReply:
+    """`cars`, `won`, `ending` and `proof` are null until it is finished. `posterior` is null while odds are hidden."""
+
+    id: str
+    rules: dict[str, Any] | None
+    state: State
+    stage: int | None
+    pick: int | None
+    opened: Doors
+    held: Doors
+    plan: tuple[Choice, ...]
+    posterior: list[Chance] | None
+    commitment: str
+    cars: Doors | None
+    won: bool | None
+    ending: Ending | None
+    proof: str | None
+
+
+def describe(game_id: str, game: Game, rules: Rules | None, posterior: list[Chance] | None) -> GameReply:
+    seen, ending = game.seen, game.ending
+    return GameReply(
+        id=game_id,
+        rules=rules.document if rules else None,
+        state=game.state,
+        stage=len(seen.held) + 1 if seen and not ending else None,
+        pick=seen.pick if seen else None,
+        opened=seen.opened if seen else (),
+        held=seen.held if seen else (),
+        plan=game.plan,
+        posterior=posterior,
+        commitment=game.commitment,
+        cars=game.cars if ending else None,
+        won=game.won if ending else None,
+        ending=ending,
+        proof=game.proof if ending else None,
+    )
+
+
+def reply(played: Played) -> GameReply:
+    game = played.record.game
+    posterior = records.odds(game).chances if played.shows_odds else None
+    return describe(played.record.id, game, None if played.hides_host else game.rules, posterior)
+
+
+class NewGame(HasRules):
+    model_config = common.examples({"pick": 1}, {"rules": {"doors": 10, "opens": 8, "host": "fall"}})
+    pick: Door | None = Field(None, description="Picks at once.")
+
+
+class Pick(Spec):
+    model_config = common.examples({"door": 1})
+    door: Door
+
+
+class Decision(Pick):
+    stage: Annotated[int, whole(1, MAX_DOORS)] | None = Field(None, description="Needed in a game of several stages.")
+
+
+@router.post("/games/{game_id}/decision", openapi_extra=TAKES_TOKEN)
+async def decide(request: Request, game_id: str, body: Decision) -> GameReply:
+    """Stay by naming the door held, or switch by naming another. The same move sent again changes nothing."""
+    move = Move("decision", body.door, body.stage)
+    return reply(await database(request).write(class_games.move, game_id, common.token(request), move))
+
+
+@router.post("/games", status_code=201, openapi_extra=KEYED | TAKES_TOKEN)
+async def start_a_game(request: Request, body: NewGame = NewGame()) -> GameReply:
+    """With a token of your own choosing, the game joins your own history."""
+    rules, key, owner = check_playable(body.rules), common.key(request), common.owner(request)
+    return reply(Played(await database(request).write(solo.start, key, rules, body.pick, owner, "api", True)))
+
+
+@router.post("/games/{game_id}/pick", openapi_extra=TAKES_TOKEN)
+async def pick(request: Request, game_id: str, body: Pick) -> GameReply:
+    move = Move("pick", body.door)
+    return reply(await database(request).write(class_games.move, game_id, common.token(request), move))
+
+
+@router.get("/games/{game_id}", openapi_extra=TAKES_TOKEN)
+async def read_a_game(request: Request, game_id: str) -> GameReply:
+    return reply(await database(request).read(class_games.load, game_id, common.token(request)))
+
+
+class StatsFilters(Spec):
+    rules: str | None = Field(None, description="A rules object as JSON.", examples=['{"host":"fall"}'])
+    source: Source | None = None
+    mine: bool = Field(False, description="Only the games played with your token.")
+    offset: Annotated[int, whole(0, 10**9)] = Field(0, description=f"Rule sets come {stats.PAGE} at a time.")
+
+
+@router.get("/stats", openapi_extra=TAKES_TOKEN)
+async def read_statistics(request: Request, filters: Annotated[StatsFilters, Query()]) -> stats.Stats:
+    """Finished games outside classes, kept apart by rules, most played first."""
+    try:
+        rules = None if filters.rules is None else parse_rules(json.loads(filters.rules))
+    except (ValueError, RecursionError):
+        raise Invalid('Give the rules as JSON, such as {"host":"fall"}.', "rules") from None
+    scope = common.known_owner(request) if filters.mine else stats.EVERYONE
+    return await database(request).read(stats.stats, scope, rules, filters.source, filters.offset)
+
+
+@router.get("/history.csv", openapi_extra=NEEDS_TOKEN, response_class=Response, responses=common.CSV)
+async def download_my_history(request: Request) -> Response:
+    return downloads.csv_file(request, export.history(common.known_owner(request)), "monty-history.csv")
+
+
+@router.delete("/history", status_code=204, openapi_extra=NEEDS_TOKEN)
+async def erase_my_history(request: Request) -> None:
+    await solo.erase(database(request), common.known_owner(request))

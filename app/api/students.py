@@ -1,0 +1,139 @@
+"""Taking part in a class."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Body, Request
+from pydantic import Field
+from pydantic_core import to_json
+from starlette.responses import Response
+
+from app.api import common
+from app.api.common import KEYED, NEEDS_TOKEN
+from app.api.games import GameReply, reply
+from app.classroom import games, progress, seats
+from app.classroom.games import Played
+from app.classroom.lessons import MAX_STEPS, Kind, Question
+from app.classroom.model import State
+from app.classroom.progress import Standing
+from app.classroom.seats import NewPlayer, Seated
+from app.core.fields import Door, Spec, whole
+from app.web import rooms
+from app.web.services import database, services
+
+router = common.router("Classes: students")
+StepNumber = Annotated[int, whole(1, MAX_STEPS)]
+
+
+class ClassGame(Spec):
+    model_config = common.examples({"pick": 1})
+    pick: Door | None = None
+    step: StepNumber | None = Field(None, description="Refuse if the class is no longer on this step.")
+
+
+class Answer(Spec):
+    model_config = common.examples({"answer": "switch"}, {"answer": "2/3"})
+    answer: bool | float | str
+    step: StepNumber | None = Field(None, description="Refuse if the class is no longer on this step.")
+
+
+class Position(Spec):
+    model_config = common.examples({"step": 2})
+    step: StepNumber
+
+
+class SeatClaim(Spec):
+    move_code: str = Field(max_length=100)
+
+
+@dataclass(frozen=True)
+class StandingReply:
+    """What this student's page shows."""
+
+    name: str
+    seat: int
+    removed: bool
+    state: State
+    step: int
+    steps: int
+    kind: Kind
+    title: str
+    question: Question | None
+    answer: str | None
+    group: str | None
+    rules: dict[str, Any] | None
+    games_left: int | None
+    game: GameReply | None
+    show_results: bool
+
+
+def _standing(now: Standing) -> StandingReply:
+    return StandingReply(
+        name=now.player.name,
+        seat=now.player.seat,
+        removed=bool(now.player.removed),
+        state=now.state,
+        step=now.number,
+        steps=len(now.klass.lesson.steps),
+        kind=now.step.kind,
+        title=now.step.heading,
+        question=now.step.question if now.step.kind == "question" else None,
+        answer=now.answer,
+        group=now.group,
+        rules=now.rules.document if now.rules else None,
+        games_left=now.games_left,
+        game=reply(Played(now.record, now.klass, now.player)) if now.record else None,
+        show_results=now.shows_results,
+    )
+
+
+@router.post("/classes/{code}/games", status_code=201, openapi_extra=KEYED | NEEDS_TOKEN)
+async def start_a_class_game(request: Request, code: str, body: ClassGame = ClassGame()) -> GameReply:
+    """The player's unfinished game, else a new one. Moves use the game calls, with the player's token."""
+    key = common.key(request) if "idempotency-key" in request.headers else None
+    token = common.token(request)
+    return reply(await database(request).write(games.start_with_token, code, token, key, body.pick, "api", body.step))
+
+
+@router.post("/classes/{code}/players", status_code=201, openapi_extra=KEYED)
+async def join_a_class(
+    request: Request, code: str, body: Annotated[NewPlayer, Body(examples=[{"name": "Sam"}])]
+) -> Seated:
+    services(request).throttle.check_guess(request)
+    return await database(request).write(seats.join, code, common.key(request), body)
+
+
+@router.post("/seats", status_code=201, openapi_extra=KEYED)
+async def take_over_a_seat(request: Request, body: SeatClaim) -> Seated:
+    """With a move code from the instructor."""
+    services(request).throttle.check_guess(request)
+    return await database(request).write(seats.claim, body.move_code, common.key(request))
+
+
+@router.get("/classes/{code}/me", openapi_extra=NEEDS_TOKEN)
+async def read_my_standing(request: Request, code: str) -> StandingReply:
+    return _standing(await database(request).read(progress.load, code, common.token(request)))
+
+
+@router.get(
+    "/classes/{code}/me/events",
+    openapi_extra=NEEDS_TOKEN,
+    response_class=Response,
+    responses=common.file_reply("text/event-stream", "The standing at once, and when the instructor changes it."),
+)
+async def follow_my_standing(request: Request, code: str) -> Response:
+    now = await database(request).read(progress.load, code, common.token(request))
+    return rooms.follow_student(request, now, -1, lambda each, _: to_json(_standing(each)).decode(), for_page=False)
+
+
+@router.patch("/classes/{code}/me", openapi_extra=NEEDS_TOKEN)
+async def go_to_the_next_step(request: Request, code: str, body: Position) -> StandingReply:
+    """In a self-paced class."""
+    return _standing(await database(request).write(progress.go_on, code, common.token(request), body.step))
+
+
+@router.post("/classes/{code}/answers", openapi_extra=NEEDS_TOKEN)
+async def answer_the_question(request: Request, code: str, body: Answer) -> StandingReply:
+    """`yes` or `no`; `stay`, `switch` or `no_difference`; or a chance. It can be changed while the step is open."""
+    token = common.token(request)
+    return _standing(await database(request).write(progress.answer, code, token, body.step, body.answer))

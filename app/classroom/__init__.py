@@ -1,0 +1,1 @@
+"""Classes: lessons, seats, play, results and exports."""

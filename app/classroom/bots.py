@@ -1,0 +1,56 @@
+"""Stand-in students for a rehearsal. Their habits are made up: they start out staying, and come round."""
+
+from app.classroom import answers, games, model, seats
+from app.classroom.model import Class, Player
+from app.play.records import RANDOM, Move
+from app.store.tokens import derive_id, new_key
+from app.store.transaction import Transaction
+
+BOTS = 30
+_MOST_OPENINGS = 100  # for each bot in a step, so that a rehearsal never holds up real moves
+_MOST_GAMES = 15
+
+
+def act(tx: Transaction, klass: Class) -> None:
+    """Seat the bots if need be, and have them do the current step once."""
+    if klass.state(tx.now) != "open":
+        return
+    bots = [player for player in model.roster(tx, klass.code) if player.bot] or [
+        seats.add(tx, klass, derive_id(new_key(), "bot"), new_key(), f"Bot {number}", "", bot=1)
+        for number in range(1, BOTS + 1)
+    ]
+    step = klass.step_at(klass.step)
+    for bot in bots:
+        if step.kind == "question" and answers.of_player(tx, bot, klass.step) is None:
+            answers.answer(tx, klass, bot, klass.step, _opinion(klass, bot))
+        elif step.is_played and not bot.in_step(klass.step):
+            rules = klass.rules_of(klass.step, klass.group_of(bot, klass.step))
+            effort = (rules.stage_ends[-1] + rules.stages * 3) * (1 if rules.symmetric else 2)
+            for _ in range(min(step.games or _MOST_GAMES, _MOST_GAMES, max(1, _MOST_OPENINGS // effort))):
+                _play(tx, klass, bot)
+
+
+def _knew_it(bot: Player) -> bool:
+    return bot.seat % 5 == 0
+
+
+def _switches(bot: Player) -> bool:
+    return RANDOM.random() < (0.9 if _knew_it(bot) else min(0.12 + 0.05 * bot.games, 0.85))
+
+
+def _opinion(klass: Class, bot: Player) -> str:
+    convinced = _switches(bot)
+    return {
+        "seen_before": "yes" if _knew_it(bot) else "no",
+        "choice": "switch" if convinced else RANDOM.choice(["stay", "no_difference", "no_difference"]),
+        "chance": "2/3" if convinced else RANDOM.choice(["1/2", "1/2", "1/2", "1/3"]),
+    }[klass.step_at(klass.step).question]
+
+
+def _play(tx: Transaction, klass: Class, bot: Player) -> None:
+    doors = klass.rules_of(klass.step, klass.group_of(bot, klass.step)).doors
+    record = games.start(tx, klass, bot, None, RANDOM.randint(1, doors), "browser", klass.step).record
+    while record.game.state == "deciding" and (seen := record.game.seen):
+        others = [door for door in seen.shut(record.game.rules) if door != seen.holding]
+        door = RANDOM.choice(others) if seen.holding in seen.opened or _switches(bot) else seen.holding
+        games.play(tx, klass, bot, record, Move("decision", door, len(seen.held) + 1))

@@ -1,0 +1,124 @@
+"""A class's games, answers and participation, as sheets and as a workbook."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Literal
+
+from sqlalchemy import Engine, bindparam, select
+
+from app.classroom import answers, model
+from app.classroom.lessons import OPTIONS
+from app.classroom.model import Class
+from app.classroom.results import is_done
+from app.play import records
+from app.play.export import GAME_COLUMNS, Row, Sheet, game_row, moment
+from app.store import tables
+from app.store.engine import open_engine, transaction
+from app.store.transaction import Transaction, matching
+
+SheetName = Literal["games", "answers", "students"]
+_ROWS_IN_A_SHEET = 1_048_576
+_SEATS_IN_A_PAGE = 50
+_WHO = ("seat", "name", "student_id")
+
+_who = [tables.players.c[name] for name in _WHO]
+_GAMES = (
+    records.finished_page("class_code")
+    .add_columns(*_who)
+    .join(tables.players, tables.games.c.owner == tables.players.c.id)
+)
+_ANSWERS = (
+    select(*_who, tables.answers.c.step, tables.answers.c.answer, tables.answers.c.answered_at)
+    .join_from(tables.players, tables.answers, tables.answers.c.player_id == tables.players.c.id)
+    .where(matching(tables.players, "class_code"), tables.players.c.seat.between(bindparam("first"), bindparam("last")))
+    .order_by(tables.players.c.seat, tables.answers.c.step)
+)
+_LATER_SEAT = (
+    select(tables.players.c.seat)
+    .where(matching(tables.players, "class_code"), tables.players.c.seat > bindparam("last"))
+    .limit(1)
+)
+
+
+def sheets(klass: Class) -> dict[SheetName, Sheet]:
+    def games(tx: Transaction, after: int) -> tuple[list[Row], int | None]:
+        found, rows = tx.rows(_GAMES, class_code=klass.code, after=after), list[Row]()
+        for row in found:
+            record = records.from_row(row[: -len(_WHO)])
+            groups = klass.step_at(number := record.step or 0).groups
+            group = groups[(record.group_number or 0) - 1].name if groups else None
+            rows.append((*row[-len(_WHO) :], number, group, *game_row(record, klass.hides_host(number))))
+        return rows, found[-1][0] if found else None
+
+    def answered(tx: Transaction, after: int) -> tuple[list[Row], int | None]:
+        last, rows = after + _SEATS_IN_A_PAGE, list[Row]()
+        for *who, number, given, at in tx.rows(_ANSWERS, class_code=klass.code, first=after + 1, last=last):
+            question = klass.step_at(number).question
+            rows.append((*who, number, question, given if question in OPTIONS else float(Fraction(given)), moment(at)))
+        return rows, last if tx.row(_LATER_SEAT, class_code=klass.code, last=last) else None
+
+    def students(tx: Transaction, after: int) -> tuple[list[Row], int | None]:
+        """Participation is the share of question and play steps done. Winning plays no part in it."""
+        given, rows = answers.of_class(tx, klass.code), list[Row]()
+        tasks = [number for number, step in enumerate(klass.lesson.steps, 1) if step.kind != "discuss"]
+        for player in model.roster(tx, klass.code):
+            done = sum(is_done(klass, player, given, number) for number in tasks)
+            said = sum(player.id in step for step in given.values())
+            share = round(done / len(tasks), 4) if tasks else None
+            who = (player.seat, player.name, player.student_id, moment(player.joined_at), player.removed)
+            rows.append((*who, player.games, said, done, len(tasks), share))
+        return rows, None
+
+    taking_part = ("joined_at", "removed", "games", "answers", "steps_done", "steps", "participation")
+    return {
+        "games": Sheet((*_WHO, "step", "group", *GAME_COLUMNS), games),
+        "answers": Sheet((*_WHO, "step", "question", "answer", "answered_at"), answered),
+        "students": Sheet((*_WHO, *taking_part), students),
+    }
+
+
+def write_workbook(database: str, klass: Class, path: Path) -> None:
+    """Runs in a process of its own, a row at a time, so that it takes neither memory nor time from play."""
+    from xlsxwriter import Workbook
+
+    engine = open_engine(database)
+    options = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    with Workbook(path, options) as book:
+        for name, sheet in sheets(klass).items():
+            page = _add_page(book, name, sheet)
+            for index, row in enumerate(_all_rows(engine, sheet)):
+                part, line = divmod(index, _ROWS_IN_A_SHEET - 1)
+                if part and not line:
+                    page = _add_page(book, f"{name} {part + 1}", sheet)
+                _write_row(page, line + 1, row)
+    engine.dispose()
+
+
+def _all_rows(engine: Engine, sheet: Sheet) -> Iterator[Row]:
+    after: int | None = 0
+    while after is not None:
+        with transaction(engine) as tx:
+            rows, after = sheet.page(tx, after)
+        yield from rows
+
+
+def _add_page(book: Any, name: str, sheet: Sheet) -> Any:
+    page = book.add_worksheet(name)
+    page.write_row(0, 0, sheet.columns, book.add_format({"bold": True}))
+    page.freeze_panes(1, 0)
+    for column, title in enumerate(sheet.columns):
+        page.set_column(column, column, 20 if title.endswith(("_at", "name")) else len(title) + 4)
+    return page
+
+
+def _write_row(page: Any, line: int, row: Row) -> None:
+    # The general write() would turn some text into formulas and links.
+    for column, value in enumerate(row):
+        if isinstance(value, str):
+            page.write_string(line, column, value)
+        elif isinstance(value, datetime):
+            page.write_datetime(line, column, value)
+        elif value is not None:
+            page.write_number(line, column, value)

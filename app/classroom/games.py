@@ -1,0 +1,146 @@
+"""Games in a class. They never enter the public statistics."""
+
+import json
+from dataclasses import dataclass
+
+from app.classroom import access
+from app.classroom.model import Class, Player
+from app.core.errors import Forbidden, OutOfTurn
+from app.core.game import deal
+from app.play import records, solo, tally
+from app.play.records import RANDOM, Move, Record, Source
+from app.store import tables
+from app.store.tokens import derive_id, new_key
+from app.store.transaction import Transaction, insert_into, select_by, update_by
+
+_SAVE_RECORD = update_by(tables.players, "id", ["record"])
+_ALIAS, _ADD_ALIAS = select_by(tables.game_aliases, "id"), insert_into(tables.game_aliases)
+
+
+@dataclass(frozen=True)
+class Played:
+    """A game, with the class and the player that it belongs to, if any."""
+
+    record: Record
+    klass: Class | None = None
+    player: Player | None = None
+
+    @property
+    def shows_odds(self) -> bool:
+        return self.klass is None or self.klass.shows_odds(self.record.step or 0)
+
+    @property
+    def hides_host(self) -> bool:
+        return self.klass is not None and self.klass.hides_host(self.record.step or 0)
+
+
+def check_open(klass: Class, now: float) -> None:
+    if (state := klass.state(now)) != "open":
+        raise OutOfTurn("This class has ended." if state == "ended" else "The class is paused. Your game will wait.")
+
+
+def check_step(klass: Class, player: Player, step: int | None) -> int:
+    number = klass.position(player)
+    if step not in (None, number):
+        raise OutOfTurn(f"The class has moved to step {number}.")
+    return number
+
+
+def in_hand(tx: Transaction, player: Player, number: int) -> Record | None:
+    return next((record for record in records.in_hand(tx, player.id) if record.step == number), None)
+
+
+def games_left(klass: Class, player: Player, number: int) -> int | None:
+    limit = klass.step_at(number).games
+    return None if limit is None else max(0, limit - player.in_step(number).get("games", 0))
+
+
+def start(
+    tx: Transaction, klass: Class, player: Player, key: str | None, pick: int | None, source: Source, step: int | None
+) -> Played:
+    """The game that this key started, else the player's unfinished game, else a new one."""
+    game_id = derive_id(key or new_key(), f"game {player.id}")
+    if key and (record := records.find(tx, game_id) or _aliased(tx, game_id)):
+        return Played(record, klass, player)
+    check_open(klass, tx.now)
+    number = check_step(klass, player, step)
+    if not klass.step_at(number).is_played:
+        raise OutOfTurn(f"Step {number} is a {klass.step_at(number).kind} step, with no games to play.")
+    if record := in_hand(tx, player, number):
+        if pick is not None and record.game.state == "picking":
+            play(tx, klass, player, record, Move("pick", pick))
+        if key:
+            tx.run(_ADD_ALIAS, id=game_id, game_id=record.id, created_at=tx.now)
+        return Played(record, klass, player)
+    if games_left(klass, player, number) == 0:
+        raise OutOfTurn("You have played all the games of this step.")
+    group = klass.group_of(player, number)
+    game = deal(klass.rules_of(number, group), RANDOM)
+    record = Record(game_id, game, player.id, klass.code, number, group, source, False, 0, tx.now)
+    if pick is not None:
+        records.advance(tx, record, Move("pick", pick))
+    _save(tx, klass, player, record, new=True)
+    return Played(record, klass, player)
+
+
+def start_with_token(
+    tx: Transaction, code: str, token: str | None, key: str | None, pick: int | None, source: Source, step: int | None
+) -> Played:
+    return start(tx, *access.as_player(tx, code, token), key, pick, source, step)
+
+
+def _aliased(tx: Transaction, alias: str) -> Record | None:
+    row = tx.row(_ALIAS, id=alias)
+    return records.find(tx, row[1]) if row else None
+
+
+def load(tx: Transaction, game_id: str, token: str | None) -> Played:
+    """Any game. One in a class opens only to its own player."""
+    record = records.load(tx, game_id)
+    if record.class_code is None:
+        return Played(record)
+    klass, player = access.as_player(tx, record.class_code, token)
+    if record.owner != player.id:
+        raise Forbidden("That game belongs to another player.")
+    return Played(record, klass, player)
+
+
+def move(tx: Transaction, game_id: str, token: str | None, move: Move) -> Played:
+    played = load(tx, game_id, token)
+    if played.klass and played.player:
+        play(tx, played.klass, played.player, played.record, move)
+    else:
+        solo.move(tx, played.record, move)
+    return played
+
+
+def move_in_class(tx: Transaction, code: str, game_id: str, token: str | None, move: Move) -> Played:
+    played = load(tx, game_id, token)
+    if not played.klass or not played.player or played.klass.code != code:
+        raise Forbidden("That game is not from this class.")
+    play(tx, played.klass, played.player, played.record, move)
+    return played
+
+
+def play(tx: Transaction, klass: Class, player: Player, record: Record, move: Move) -> None:
+    """A game begun in an earlier step may still be finished, so that no move is lost to the instructor's timing."""
+    if records.advance(tx, record, move):
+        check_open(klass, tx.now)
+        _save(tx, klass, player, record)
+
+
+def _save(tx: Transaction, klass: Class, player: Player, record: Record, new: bool = False) -> None:
+    assert record.step
+    record.odds_shown |= klass.shows_odds(record.step)
+    if outcome := record.game.outcome:
+        record.ordinal = player.games + 1
+        counts = player.counts.setdefault(str(record.step), {})
+        for name, amount in (("games", 1), (outcome, 1), (f"{outcome}_wins", record.game.won)):
+            counts[name] = counts.get(name, 0) + amount
+        if record.game.switch_door:
+            counts.setdefault("switched_first", int(outcome == "switch"))
+        player.record = json.dumps(player.counts)
+        tx.run(_SAVE_RECORD, id=player.id, record=player.record)
+        tx.count(tally.cells(record, klass.topic, str(record.step), str(record.group_number)))
+        tx.announce(klass.topic)
+    records.save(tx, record, new)

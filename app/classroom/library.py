@@ -1,0 +1,64 @@
+"""Ready lessons, and the ones that instructors save. Whoever has a saved lesson's id can read and copy it."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from app.classroom.lessons import Lesson, stored_lesson
+from app.core.errors import Forbidden, Invalid, NotFound
+from app.core.fields import word
+from app.store.tables import lessons
+from app.store.tokens import derive_id
+from app.store.transaction import Transaction, delete_by, select_by, storable, upsert
+
+MAX_SAVED = 200
+_BY_ID = select_by(lessons, "id")
+_BY_OWNER = select_by(lessons, "owner").order_by(lessons.c.updated_at.desc())
+_SAVE, _DELETE = upsert(lessons), delete_by(lessons, "id")
+
+
+@cache
+def ready() -> dict[str, Lesson]:
+    found = tomllib.loads(Path(__file__).with_name("ready_lessons.toml").read_text("utf-8"))
+    return {name: Lesson.model_validate(lesson) for name, lesson in found.items()}
+
+
+def load(tx: Transaction, lesson_id: str) -> Lesson:
+    if lesson := ready().get(str(word(lesson_id))):
+        return lesson
+    if row := tx.row(_BY_ID, id=storable(lesson_id)):
+        return stored_lesson(row[2])
+    raise NotFound(f"There is no such lesson. Use {', '.join(ready())}, or the id of a saved one.", "lesson")
+
+
+def saved(tx: Transaction, owner: str) -> dict[str, Lesson]:
+    return {row[0]: stored_lesson(row[2]) for row in tx.rows(_BY_OWNER, owner=owner)}
+
+
+def add(tx: Transaction, key: str, owner: str, lesson: Lesson) -> str:
+    if not tx.row(_BY_ID, id=(lesson_id := derive_id(key, f"lesson {owner}"))):
+        if len(tx.rows(_BY_OWNER, owner=owner)) >= MAX_SAVED:
+            raise Invalid(f"You have {MAX_SAVED} saved lessons, which is the limit. Delete one first.")
+        tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=lesson.text, updated_at=tx.now)
+    return lesson_id
+
+
+def owns(tx: Transaction, lesson_id: str, owner: str | None) -> bool:
+    row = tx.row(_BY_ID, id=storable(lesson_id))
+    return row is not None and row[1] == owner
+
+
+def _check_owner(tx: Transaction, lesson_id: str, owner: str) -> None:
+    load(tx, lesson_id)
+    if not owns(tx, lesson_id, owner):
+        raise Forbidden("This lesson is not yours to change. Save a copy of it.")
+
+
+def replace(tx: Transaction, lesson_id: str, owner: str, lesson: Lesson) -> None:
+    _check_owner(tx, lesson_id, owner)
+    tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=lesson.text, updated_at=tx.now)
+
+
+def delete(tx: Transaction, lesson_id: str, owner: str) -> None:
+    _check_owner(tx, lesson_id, owner)
+    tx.run(_DELETE, id=lesson_id)

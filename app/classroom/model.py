@@ -1,0 +1,160 @@
+"""A class and a player as they are stored, and what follows from them. Steps count from 1."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Literal
+
+from app.classroom.lessons import Lesson, Step, stored_lesson
+from app.core.rules import Rules
+from app.play import mystery
+from app.store.tables import classes, players
+from app.store.transaction import Transaction, select_by, update_by
+
+MYSTERY_HOSTS = mystery.LINEUPS["six"]
+State = Literal["open", "paused", "ended"]
+
+_CLASS_COLUMNS, _PLAYER_COLUMNS = classes.c.keys(), players.c.keys()
+_SAVE_CLASS = update_by(classes, "code", [name for name in _CLASS_COLUMNS if not name.endswith(("code", "hash"))])
+_SAVE_PLAYER = update_by(players, "id", [name for name in _PLAYER_COLUMNS if name not in ("id", "class_code", "seat")])
+_ROSTER = select_by(players, "class_code").order_by(players.c.seat)
+
+
+@dataclass
+class Player:
+    id: str
+    class_code: str
+    token_hash: str
+    seat: int
+    name: str
+    student_id: str
+    joined_at: float
+    bot: int = 0
+    position: int = 1  # the step reached, in a self-paced class
+    removed: int = 0
+    cue: int = 0
+    record: str = "{}"
+    move_hash: str | None = None
+    move_expires_at: float | None = None
+
+    @cached_property
+    def counts(self) -> dict[str, dict[str, int]]:
+        """By step: games, each outcome and its wins, and whether the first free decision was a switch."""
+        counts: dict[str, dict[str, int]] = json.loads(self.record)
+        return counts
+
+    def in_step(self, number: int) -> dict[str, int]:
+        return self.counts.get(str(number), {})
+
+    @property
+    def games(self) -> int:
+        return sum(counts["games"] for counts in self.counts.values())
+
+
+@dataclass
+class Class:
+    code: str
+    instructor_hash: str
+    projector_hash: str
+    title: str
+    lesson_text: str
+    secret: str
+    created_at: float
+    self_paced: int = 0
+    closes_at: float | None = None
+    asks_id: int = 0
+    rehearsal: int = 0
+    step: int = 1
+    paused: int = 0
+    locked: int = 0
+    ended: int = 0
+    odds_override: int | None = None  # until the next step; otherwise the step decides
+    results_override: int | None = None
+    revealed_through: int = 0  # mystery hosts up to this step are no longer secret
+    panel: str = ""
+    cue: int = 0  # grows whenever students' pages must change
+
+    @cached_property
+    def lesson(self) -> Lesson:
+        return stored_lesson(self.lesson_text)
+
+    @property
+    def topic(self) -> str:
+        return f"class:{self.code}"
+
+    @property
+    def cue_topic(self) -> str:
+        return f"cue:{self.code}"
+
+    def state(self, now: float) -> State:
+        if self.ended or (self.closes_at is not None and now >= self.closes_at):
+            return "ended"
+        return "paused" if self.paused else "open"
+
+    def step_at(self, number: int) -> Step:
+        return self.lesson.steps[number - 1]
+
+    def position(self, player: Player | None = None) -> int:
+        return player.position if player and self.self_paced else self.step
+
+    def shows_odds(self, number: int) -> bool:
+        step, overridden = self.step_at(number), self.odds_override is not None
+        if step.kind == "mystery":
+            return False
+        return bool(self.odds_override) if overridden and (self.self_paced or number == self.step) else step.odds
+
+    def shows_results(self, player: Player | None = None) -> bool:
+        if self.results_override is not None:
+            return bool(self.results_override)
+        return self.step_at(self.position(player)).kind in ("discuss", "mystery")
+
+    def hides_host(self, number: int) -> bool:
+        return self.step_at(number).kind == "mystery" and number > self.revealed_through
+
+    def mystery_host(self, number: int) -> str:
+        return _shuffled(f"{self.secret} host {number}", MYSTERY_HOSTS)[0]
+
+    def group_of(self, player: Player, number: int) -> int:
+        """From 1. Each run of seats is shuffled over the groups, so they stay balanced however many join."""
+        groups = len(self.step_at(number).groups)
+        if not groups:
+            return 1
+        run, place = divmod(player.seat - 1, groups)
+        return int(_shuffled(f"{self.secret} groups {run}", tuple("123456789"[:groups]))[place])
+
+    def rules_of(self, number: int, group: int) -> Rules:
+        step = self.step_at(number)
+        if step.kind == "mystery":
+            return _mystery_rules(self.mystery_host(number))
+        return step.groups[group - 1].rules if step.groups else step.rules
+
+    def stated_rules(self, number: int, group: int) -> Rules | None:
+        return None if self.hides_host(number) else self.rules_of(number, group)
+
+
+@lru_cache(maxsize=8192)
+def _shuffled(seed: str, items: tuple[str, ...]) -> list[str]:
+    return Random(seed).sample(items, len(items))
+
+
+@lru_cache
+def _mystery_rules(name: str) -> Rules:
+    return mystery.candidates((name,))[0]
+
+
+def save_class(tx: Transaction, klass: Class, cue: bool = True) -> None:
+    # Steps of two leave the odd numbers for a class that has passed its closing time.
+    klass.cue += 2 * cue
+    tx.run(_SAVE_CLASS, **{name: getattr(klass, name) for name in _CLASS_COLUMNS})
+    tx.announce(klass.topic, *([klass.cue_topic] if cue else []))
+
+
+def save_player(tx: Transaction, klass: Class, player: Player, cue: bool = True) -> None:
+    player.cue += 2 * cue
+    tx.run(_SAVE_PLAYER, **{name: getattr(player, name) for name in _PLAYER_COLUMNS})
+    tx.announce(klass.topic, *([klass.cue_topic] if cue else []))
+
+
+def roster(tx: Transaction, code: str) -> list[Player]:
+    return [Player(*row) for row in tx.rows(_ROSTER, class_code=code)]

@@ -1,0 +1,176 @@
+"""A class's results. They come from tallies and one row a player, so they cost the same after any number of games."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from app.classroom import access, answers, model
+from app.classroom.answers import Answers
+from app.classroom.lessons import OPTIONS, Kind, Question
+from app.classroom.model import MYSTERY_HOSTS, Class, Player, State
+from app.core.analysis import Wins, analyse
+from app.core.chance import Chance, difference
+from app.core.inference import infer
+from app.core.rules import Rules
+from app.play import mystery, tally
+from app.play.tally import Breakdown, Lines, Switching
+from app.store.transaction import Transaction
+
+CHANCE_BANDS = {"Under 30%": 0.3, "30–44%": 0.45, "45–54%": 0.55, "55–74%": 0.75, "75% or more": 2.0}
+
+
+@dataclass(frozen=True)
+class GroupResults:
+    name: str | None
+    rules: dict[str, Any] | None  # null while the host is a secret
+    players: int
+    results: Breakdown
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How much more often switching wins in one group than in the first, with every deal scored both ways."""
+
+    group: str | None
+    against: str | None
+    difference: Chance
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """Of the players who gave an answer, how many then switched at their first free decision."""
+
+    answer: str
+    players: int
+    switched: int
+    rate: Chance
+
+
+@dataclass(frozen=True)
+class QuestionResults:
+    question: Question
+    rules: dict[str, Any]
+    answers: dict[str, int]
+    mean: float | None
+    switch_wins: Chance | None
+    behaviour: list[Behaviour]
+
+
+@dataclass(frozen=True)
+class MysteryResults:
+    candidates: tuple[str, ...]
+    posterior: list[Chance]
+    host: str | None
+
+
+@dataclass(frozen=True)
+class StepResults:
+    step: int
+    kind: Kind
+    title: str
+    done: int  # players who have answered, or played their games
+    games: int
+    groups: list[GroupResults]
+    differences: list[Difference]
+    question: QuestionResults | None
+    mystery: MysteryResults | None
+
+
+@dataclass(frozen=True)
+class Results:
+    code: str
+    title: str
+    state: State
+    step: int
+    rehearsal: bool
+    players: int
+    games: int
+    steps: list[StepResults]
+    switching: list[Switching]
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    """All that the console, the projector and the results stream draw from."""
+
+    klass: Class
+    roster: list[Player]
+    answers: Answers
+    results: Results
+
+
+def overview(tx: Transaction, code: str) -> Overview:
+    klass = access.load_class(tx, code)
+    roster, given = model.roster(tx, klass.code), answers.of_class(tx, klass.code)
+    return Overview(klass, roster, given, gather(tx, klass, roster, given))
+
+
+def is_done(klass: Class, player: Player, given: Answers, number: int) -> bool:
+    step = klass.step_at(number)
+    return player.in_step(number).get("games", 0) >= (step.games or 1) if step.is_played else player.id in given[number]
+
+
+def gather(tx: Transaction, klass: Class, roster: list[Player], given: Answers) -> Results:
+    present, books = [player for player in roster if not player.removed], tally.read(tx, klass.topic)
+    steps = [_step(klass, number, present, given, books) for number in range(1, len(klass.lesson.steps) + 1)]
+    games, switching = sum(step.games for step in steps), tally.switching(tally.merge(books.values()))
+    state, rehearsal = klass.state(tx.now), bool(klass.rehearsal)
+    return Results(klass.code, klass.title, state, klass.step, rehearsal, len(present), games, steps, switching)
+
+
+def _step(
+    klass: Class, number: int, present: list[Player], given: Answers, books: dict[tuple[str, str], Lines]
+) -> StepResults:
+    step, groups, secret = klass.step_at(number), [], klass.hides_host(number)
+    sizes = Counter(klass.group_of(player, number) for player in present) if step.groups else {1: len(present)}
+    names: list[str | None] = [group.name for group in step.groups]
+    for group, name in enumerate(names or [None], 1) if step.is_played else ():
+        rules = klass.rules_of(number, group)
+        found = tally.breakdown(books[str(number), str(group)], rules, secret)
+        groups.append(GroupResults(name, None if secret else rules.document, sizes[group], found))
+    differences = [
+        Difference(other.name, groups[0].name, difference(rate, first))
+        for other in groups[1:]
+        if (first := groups[0].results.if_switched.rate) and (rate := other.results.if_switched.rate)
+    ]
+    question, hosts = _question(klass, number, present, given) if step.kind == "question" else None, None
+    if step.kind == "mystery":
+        belief = infer(mystery.candidates(MYSTERY_HOSTS), tally.history(books[str(number), "1"]))
+        hosts = MysteryResults(MYSTERY_HOSTS, belief.chances, None if secret else klass.mystery_host(number))
+    done = sum(is_done(klass, player, given, number) for player in present) if step.kind != "discuss" else 0
+    games = sum(group.results.games for group in groups)
+    return StepResults(number, step.kind, step.heading, done, games, groups, differences, question, hosts)
+
+
+@lru_cache(maxsize=256)
+def wins_when_deciding(rules: Rules) -> Wins:
+    return analyse(rules, None, steps=60_000).win_given_decision
+
+
+def _question(klass: Class, number: int, present: list[Player], given: Answers) -> QuestionResults:
+    step, said = klass.step_at(number), given[number]
+    later = [n for n in range(number + 1, len(klass.lesson.steps) + 1) if klass.step_at(n).is_played]
+    options, raw = OPTIONS.get(step.question), Counter(said[player.id] for player in present if player.id in said)
+    values = {} if options else {text: float(Fraction(text)) for text in raw}
+    labels = {text: next(band for band, top in CHANCE_BANDS.items() if value < top) for text, value in values.items()}
+    counts, deciders, switchers = dict.fromkeys(options or CHANCE_BANDS, 0), Counter[str](), Counter[str]()
+    for text, count in raw.items():
+        counts[labels.get(text, text)] += count
+    for player in present if later else ():
+        if player.id in said and (switched := player.in_step(later[0]).get("switched_first")) is not None:
+            deciders[label := labels.get(said[player.id], said[player.id])] += 1
+            switchers[label] += switched
+    return QuestionResults(
+        question=step.question,
+        rules=step.rules.document,
+        answers=counts,
+        mean=sum(values[text] * count for text, count in raw.items()) / raw.total() if values else None,
+        switch_wins=wins_when_deciding(step.rules).switch if step.question != "seen_before" else None,
+        behaviour=[
+            Behaviour(label, deciders[label], switchers[label], Chance.estimate(switchers[label], deciders[label]))
+            for label in counts
+            if deciders[label]
+        ],
+    )

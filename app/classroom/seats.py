@@ -1,0 +1,119 @@
+"""Joining, and what an instructor does to a seat. A seat belongs to its token: a name never reclaims one."""
+
+from dataclasses import asdict, dataclass
+from typing import Annotated
+
+from sqlalchemy import func, select
+
+from app.classroom import access
+from app.classroom.model import Class, Player, save_player
+from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn
+from app.core.fields import Spec, line
+from app.store.tables import players
+from app.store.tokens import derive, derive_id, hashed, new_code
+from app.store.transaction import Transaction, insert_into, matching, select_by, storable
+
+MAX_PLAYERS, MAX_NAME = 2000, 40
+MOVE_CODE_LENGTH, MOVE_MINUTES = 10, 15
+
+_INSERT = insert_into(players)
+_LAST_SEAT = select(func.max(players.c.seat)).where(matching(players, "class_code"))
+_BY_ID = select_by(players, "id", "class_code")
+_MOVING = select_by(players, "move_hash")
+
+Name = Annotated[str, line(MAX_NAME)]
+
+
+class NewPlayer(Spec):
+    name: Name
+    student_id: Annotated[str, line(MAX_NAME, least=0)] = ""
+
+
+class SeatChanges(Spec):
+    name: Name | None = None
+    removed: bool | None = None
+
+
+@dataclass(frozen=True)
+class Seated:
+    id: str
+    token: str
+    code: str
+    name: str
+    seat: int
+
+
+def _seated(player: Player, token: str) -> Seated:
+    return Seated(player.id, token, player.class_code, player.name, player.seat)
+
+
+def check_joinable(klass: Class, now: float) -> None:
+    if klass.state(now) == "ended":
+        raise OutOfTurn("This class has ended, so it cannot be joined.")
+    if klass.locked:
+        raise Forbidden("Joining is locked. Ask the instructor to unlock it.")
+
+
+def join(tx: Transaction, code: str, key: str, new: NewPlayer) -> Seated:
+    klass = access.load_class(tx, code)
+    token, player_id = derive(key, f"seat {klass.code}"), derive_id(key, f"player {klass.code}")
+    if row := tx.row(_BY_ID, id=player_id, class_code=klass.code):
+        return _seated(Player(*row), token)
+    check_joinable(klass, tx.now)
+    if klass.asks_id and not new.student_id:
+        raise Invalid("This class asks for your student ID.", "student_id")
+    student_id = new.student_id if klass.asks_id else ""
+    return _seated(add(tx, klass, player_id, token, new.name, student_id), token)
+
+
+def add(tx: Transaction, klass: Class, player_id: str, token: str, name: str, student_id: str, bot: int = 0) -> Player:
+    seat = (tx.rows(_LAST_SEAT, class_code=klass.code)[0][0] or 0) + 1
+    if seat > MAX_PLAYERS:
+        raise Invalid(f"This class is full, with {MAX_PLAYERS:,} players. The instructor can start a second one.")
+    player = Player(player_id, klass.code, hashed(token), seat, name, student_id, tx.now, bot)
+    tx.run(_INSERT, **vars(player))
+    tx.announce(klass.topic)
+    return player
+
+
+def _managed(tx: Transaction, code: str, token: str | None, player_id: str) -> tuple[Class, Player]:
+    klass = access.as_instructor(tx, code, token)
+    if row := tx.row(_BY_ID, id=storable(player_id), class_code=klass.code):
+        return klass, Player(*row)
+    raise NotFound("This class has no such player.")
+
+
+def find(tx: Transaction, code: str, token: str | None, player_id: str) -> Player:
+    return _managed(tx, code, token, player_id)[1]
+
+
+def change(tx: Transaction, code: str, token: str | None, player_id: str, changes: SeatChanges) -> tuple[Class, Player]:
+    klass, player = _managed(tx, code, token, player_id)
+    before = asdict(player)
+    player.name = changes.name or player.name
+    player.removed = player.removed if changes.removed is None else int(changes.removed)
+    save_player(tx, klass, player, cue=asdict(player) != before)
+    return klass, player
+
+
+def offer_move(tx: Transaction, code: str, token: str | None, player_id: str) -> str:
+    """A one-time code with which another device takes the seat over."""
+    klass, player = _managed(tx, code, token, player_id)
+    move_code = new_code(MOVE_CODE_LENGTH)
+    player.move_hash, player.move_expires_at = hashed(move_code), tx.now + 60 * MOVE_MINUTES
+    save_player(tx, klass, player, cue=False)
+    return move_code
+
+
+def claim(tx: Transaction, move_code: str, key: str) -> Seated:
+    move_code = storable(access.tidy_code(move_code))
+    token = derive(key, f"moved seat {move_code}")
+    if player := access.find_player(tx, token):
+        return _seated(player, token)
+    row = tx.row(_MOVING, move_hash=hashed(move_code))
+    player = Player(*row) if row else None
+    if not player or (player.move_expires_at or 0) < tx.now:
+        raise access.WrongCode("That seat code is wrong, used or too old. Ask the instructor for a new one.", "code")
+    player.token_hash, player.move_hash, player.move_expires_at = hashed(token), None, None
+    save_player(tx, access.load_class(tx, player.class_code), player)
+    return _seated(player, token)

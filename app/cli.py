@@ -1,0 +1,148 @@
+"""The `monty` command. Its imports are late, since each analysis process loads this module too."""
+
+import os
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from app.settings import Settings
+
+monty = typer.Typer(
+    help="Play, teach and analyse the Monty Hall game.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+DatabaseOption = Annotated[str | None, Option(help="An SQLAlchemy URL. Default: an SQLite file in your data folder.")]
+
+
+@contextmanager
+def _settings(**options: object) -> Iterator["Settings"]:
+    """Options become environment variables, which is also how they reach each worker."""
+    from pydantic import ValidationError
+
+    from app.core.errors import Refusal
+    from app.core.fields import explain
+    from app.settings import Settings
+    from app.store.engine import CannotStart
+
+    os.environ.update({f"MONTY_{name.upper()}": str(value) for name, value in options.items() if value is not None})
+    try:
+        yield Settings()
+    except ValidationError as error:
+        sys.exit(str(explain(error.errors()[0])))
+    except (CannotStart, Refusal, OSError) as error:
+        sys.exit(str(error))
+
+
+@monty.command()
+def serve(
+    port: Annotated[int | None, Option(help="Default: 8000.")] = None,
+    host: Annotated[str | None, Option(help="The address to listen on. Default: this machine only.")] = None,
+    lan: Annotated[bool | None, Option("--lan", help="Let phones on the same network join.")] = None,
+    database: DatabaseOption = None,
+    workers: Annotated[int | None, Option(help="Server processes. More than 1 needs PostgreSQL.")] = None,
+    public_url: Annotated[str | None, Option(help="The address that people use, behind a proxy.")] = None,
+) -> None:
+    """Serve the game. Each option is also a MONTY_* environment variable."""
+    import uvicorn
+
+    from app.store.engine import CannotStart, open_engine
+    from app.store.migrate import migrate
+
+    if lan and host:
+        sys.exit("Give --lan or --host, not both.")
+    lan = False if host else lan
+    with _settings(
+        port=port, host=host, lan=lan, database=database, workers=workers, public_url=public_url
+    ) as settings:
+        engine = open_engine(settings.database)
+        if settings.workers > 1 and engine.dialect.name == "sqlite":
+            raise CannotStart(
+                "SQLite cannot tell one worker about another's moves, so live pages would lag. "
+                "One worker serves a class of 1,000. For more, use --database postgresql://…"
+            )
+        _check_port(settings)
+        migrate(engine)
+        engine.dispose()
+        _greet(settings, engine.url.database if engine.dialect.name == "sqlite" else str(engine.url.set(query={})))
+    _allow_many_connections()
+    uvicorn.run(
+        "app.main:create_app",
+        factory=True,
+        host=settings.listens_on,
+        port=settings.port,
+        workers=settings.workers,
+        forwarded_allow_ips=settings.trusted_proxies,
+        access_log=False,  # it would hold addresses and game ids
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        backlog=4096,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=1,
+    )
+
+
+def _check_port(settings: "Settings") -> None:
+    family = socket.AF_INET6 if ":" in settings.listens_on else socket.AF_INET
+    try:
+        socket.create_server((settings.listens_on, settings.port), family=family).close()
+    except OSError as error:
+        sys.exit(f"Cannot listen on {settings.listens_on}:{settings.port}: {error.strerror}. Try another --port.")
+
+
+def _greet(settings: "Settings", data: str | None) -> None:
+    from app.web.addresses import http_url, is_local, reachable_url
+
+    here = "127.0.0.1" if is_local(settings.listens_on) and ":" not in settings.listens_on else settings.listens_on
+    print(f"Monty Hall Lab is at {settings.public_url or http_url(here, settings.port)}/")
+    if reachable := reachable_url(settings):
+        print(f"Students join at {reachable}/join")
+    else:
+        print("No network was found." if settings.lan else "Only this machine can reach it. For a class, add --lan.")
+    print(f"Games are kept in {data}", flush=True)
+
+
+def _allow_many_connections() -> None:
+    """A class holds two connections a phone, and laptops start with a limit of 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (65_536, 10_240, hard):
+            with suppress(ValueError, OSError):
+                return resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    return None
+
+
+@monty.command()
+def backup(target: Annotated[Path, Argument(help="A new file.")], database: DatabaseOption = None) -> None:
+    """Write a consistent copy of an SQLite database, even while it is being served."""
+    from app.store.migrate import back_up
+
+    with _settings(database=database) as settings:
+        back_up(settings.database, target)
+    print(f"Wrote {target}. To use it: monty serve --database sqlite:///{target}")
+
+
+@monty.command()
+def delete_class(code: str, database: DatabaseOption = None) -> None:
+    """Delete a class with all its players, games and answers."""
+    from app.classroom import access, control
+    from app.store.engine import open_engine, transaction
+    from app.store.migrate import migrate
+
+    with _settings(database=database) as settings:
+        migrate(engine := open_engine(settings.database))
+        with transaction(engine, write=True) as tx:
+            control.delete(tx, klass := access.load_class(tx, code))
+        engine.dispose()
+    print(f"Deleted class {klass.code}.")

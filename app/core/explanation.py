@@ -1,0 +1,153 @@
+"""The working behind a posterior: the Bayes table, and the same sum in whole games."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from app.core.bayes import whole_cases
+from app.core.chance import Chance
+from app.core.game import deal, decide
+from app.core.game import pick as make_pick
+from app.core.observations import openable
+from app.core.posterior import Posterior
+from app.core.rules import Doors, Rules
+from app.core.seen import Seen, likelihood_of
+from app.core.work import spend
+
+_ROUGH_GAMES = 1000
+
+
+@dataclass(frozen=True)
+class Row:
+    """Figures for each one of these doors."""
+
+    doors: Doors
+    prior: Chance
+    likelihood: Chance
+    product: Chance
+    posterior: Chance  # before any reshuffle
+    factor: Chance | None  # posterior ÷ prior
+    placed: int | None  # of the games counted, those with a car here
+    alike: int  # and of those, the ones that look like this game
+
+
+@dataclass(frozen=True)
+class Explanation:
+    rows: list[Row]
+    relative: bool  # likelihoods and products are given relative to the largest likelihood
+    evidence: Chance
+    games: int | None  # None when so few games look like this one that the count starts from those that do
+    alike: int
+    rounded: bool
+
+
+def relative_likelihoods(found: Posterior) -> list[Chance]:
+    parts, _, exact = found.likelihoods
+    top, distinct = max(parts), set(parts)
+    spend(len(distinct) * (4 + top.bit_length() ** 2 / 200_000))
+    chances = {part: Chance.of(Fraction(part, top), exact) for part in distinct}
+    return [chances[part] for part in parts]
+
+
+def explain(found: Posterior) -> Explanation:
+    rules, (parts, scale, exact) = found.rules, found.likelihoods
+    pick = found.seen.pick if found.seen else None
+    kinds: dict[tuple[int, int, int], list[int]] = defaultdict(list)
+    for door, (prior, part) in enumerate(zip(rules.prior_weights, parts, strict=True), 1):
+        kinds[door if rules.doors <= 4 or door == pick else 0, prior, part].append(door)
+    total, relative = sum(found.joint), found.seen is not None and len(found.seen.opened) > 1
+    spend(len(kinds) * (60 + (total.bit_length() + scale.denominator.bit_length()) ** 2 / 50_000))
+    unit = Fraction(1, max(parts)) if relative else scale
+    priors = [rules.prior_of(doors[0]) for doors in kinds.values()]
+    joints = [prior * part * scale for prior, (_, _, part) in zip(priors, kinds, strict=True)]
+    shares = [Fraction(prior * part * rules.cars, total) for _, prior, part in kinds]
+    games = whole_cases([*priors, *joints, found.evidence]) if exact else None
+    if games is None and found.evidence >= Fraction(1, 20) and rules.doors <= 10:
+        games, rounded = _ROUGH_GAMES, True
+    else:
+        rounded = games is None and not (exact and whole_cases(shares))
+    alike = games * found.evidence if games else _ROUGH_GAMES if rounded else whole_cases(shares) or 0
+    rows = [
+        Row(
+            doors=tuple(doors),
+            prior=Chance.of(prior),
+            likelihood=Chance.of(part * unit, exact),
+            product=Chance.of(prior * part * unit, exact),
+            posterior=Chance.of(share, exact),
+            factor=Chance.of(share / prior, exact) if prior else None,
+            placed=round(games * prior) if games else None,
+            alike=round(alike * share),
+        )
+        for ((_, _, part), doors), prior, share in zip(kinds.items(), priors, shares, strict=True)
+    ]
+    return Explanation(rows, relative, Chance.of(found.evidence, exact), games, round(alike), rounded)
+
+
+@dataclass(frozen=True)
+class OddsForm:
+    """Prior odds × likelihood ratio = posterior odds, for one door against another."""
+
+    doors: tuple[int, int]
+    prior: tuple[int, int]
+    likelihood: tuple[int, int]
+    posterior: tuple[int, int]
+
+
+def odds_form(found: Posterior) -> OddsForm | None:
+    """The likeliest other door against the door held."""
+    if not (seen := found.seen) or seen.spoiled:
+        return None
+    ranked = sorted(seen.shut(found.rules), key=lambda door: (door != seen.holding, -found.joint[door - 1]))
+    own, other = ranked[:2]
+
+    def ratio(values: Sequence[int]) -> tuple[int, int]:
+        divisor = math.gcd(values[other - 1], values[own - 1]) or 1
+        return values[other - 1] // divisor, values[own - 1] // divisor
+
+    return OddsForm((other, own), ratio(found.rules.prior_weights), ratio(found.likelihoods.parts), ratio(found.joint))
+
+
+def first_moves(rules: Rules, pick: int, cars: Doors, most: int | None = None) -> dict[int | None, Fraction]:
+    """The chance of each door opening first, and under None of no offer, with the cars here."""
+    moves: dict[int | None, Fraction] = {
+        door: likelihood_of(rules, Seen(pick, (door,), spoiled=door in cars), cars)
+        for door in openable(rules, pick)[:most]
+    }
+    return moves | {None: likelihood_of(rules, Seen(pick, offered=False), cars)}
+
+
+def example(rules: Rules, pick: int = 1) -> Seen:
+    """A game as it typically stands at the last decision, for a player who has stayed so far."""
+    rng = Random(1)
+    for _ in range(max(1, min(50, 300_000 // (rules.doors * rules.stage_ends[-1])))):
+        spend(rules.doors * rules.stage_ends[-1] * 0.3)
+        game = make_pick(deal(rules, rng), pick, rng)
+        while (seen := game.seen) and not game.ending and not seen.at_last_decision(rules):
+            door = seen.holding if seen.holding not in seen.opened else seen.shut(rules)[0]
+            game = decide(game, door, len(seen.held) + 1, rng)
+        if not game.ending:
+            break
+    assert game.seen
+    return game.seen
+
+
+Twig = tuple[int | str | None, Fraction, bool]  # the host's move, its chance, and whether it fits what was seen
+
+
+def game_tree(found: Posterior, every_move: bool) -> list[tuple[Doors, Fraction, list[Twig]]]:
+    """For each place of the car: every first move of the host, or just what was seen against all else."""
+    rules, seen, (parts, scale, _) = found.rules, found.seen, found.likelihoods
+    assert seen
+    kinds = [(door,) for door in rules.all_doors] if every_move else [row.doors for row in explain(found).rows]
+    tree = []
+    for doors in kinds:
+        prior, likelihood = rules.prior_of(doors[0]), scale * parts[doors[0] - 1]
+        twigs: list[Twig] = [("as seen", likelihood, bool(prior)), ("otherwise", 1 - likelihood, False)]
+        if every_move:
+            made, moves = seen.opened[0] if seen.opened else None, first_moves(rules, seen.pick, doors)
+            twigs = [(move, chance, move == made and bool(prior * likelihood)) for move, chance in moves.items()]
+        tree.append((doors, prior, [twig for twig in twigs if twig[1]]))
+    return tree

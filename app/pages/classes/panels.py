@@ -1,0 +1,198 @@
+"""A class's results as figures, one screenful each."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from app.classroom.lessons import OPTIONS
+from app.classroom.results import GroupResults, QuestionResults, Results, StepResults
+from app.core import explanation
+from app.core.chance import Chance
+from app.core.rules import Rules
+from app.core.spec import parse_rules
+from app.pages import figures
+from app.pages import formats as f
+from app.pages.charts import Bar, Bars, Dots, Figure
+from app.play.tally import Breakdown
+
+_MOST_BARS = 6
+_TONES = {"stay": "stay", "switch": "switch"}
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    step: int
+    figure: Figure
+
+
+@lru_cache(maxsize=64)
+def _why(rules: Rules) -> Dots:
+    working = figures.cached_working(rules, explanation.example(rules))
+    dots = working.dots or Dots("", [])
+    return Dots(working.verdict, dots.crowds, working.counts, dots.per_row)
+
+
+def _sightings(results: Breakdown, prefix: str) -> Bars | None:
+    most = sorted(
+        sorted(results.sightings, key=lambda each: -each.games)[:_MOST_BARS], key=lambda s: (s.pick, s.opened)
+    )
+    bars = [
+        Bar(
+            f"Picked {each.pick}, opened {', '.join(map(str, each.opened)) or 'none'}",
+            Chance.estimate(each.cars[each.pick - 1], each.games),
+            "stay",
+            each.posterior[each.pick - 1] if each.posterior else None,
+            " · ".join(f"door {door}: {count:,}" for door, count in enumerate(each.cars, 1) if door not in each.opened),
+        )
+        for each in most
+    ]
+    own, games = (
+        sum(each.cars[each.pick - 1] for each in results.sightings),
+        sum(each.games for each in results.sightings),
+    )
+    title = f"{prefix}The car was behind the first pick in {own:,} of {games:,}"
+    return Bars(title, bars, "Games with the car behind the pick", mark="exact posterior") if bars else None
+
+
+def _group(group: GroupResults) -> dict[str, Figure | None]:
+    results, prefix = group.results, f"{group.name}: " if group.name else ""
+    return {
+        "Stay against switch": figures.stay_against_switch(results, prefix),
+        "Every deal, both ways": figures.both_ways(results, prefix) if results.if_stayed.games else None,
+        "Plans": figures.plans(results, prefix) if results.plans else None,
+        "Where the car was": _sightings(results, prefix),
+        "Why, in counts": None if group.rules is None else _why(parse_rules(group.rules)),
+    }
+
+
+def _side_by_side(step: StepResults) -> Bars | None:
+    bars = [figures.line_bar(group.name or "", group.results.if_switched, "switch") for group in step.groups]
+    gaps = [
+        f"{gap.group} against {gap.against}: {gap.difference.value * 100:+.0f} points "
+        f"(95% interval {low * 100:+.0f} to {high * 100:+.0f})"
+        for gap in step.differences
+        for low, high in [gap.difference.interval]
+    ]
+    note = " ".join([*(f"{gap}." for gap in gaps[1:]), "Every deal that came to a free choice is scored as a switch."])
+    return (
+        Bars(gaps[0] if gaps else "Groups side by side", bars, "Games that switching wins", note)
+        if len(bars) > 1
+        else None
+    )
+
+
+def _label(question: QuestionResults, answer: str) -> str:
+    return OPTIONS.get(question.question, {}).get(answer, answer)
+
+
+def _answer_bars(question: QuestionResults, when: str = "", tone: str = "accent") -> list[Bar]:
+    total = sum(question.answers.values())
+    return [
+        Bar(
+            when + _label(question, answer),
+            Chance(count / total, None) if total else None,
+            _TONES.get(answer, tone),
+            text=f"{count:,} of {total:,}",
+        )
+        for answer, count in question.answers.items()
+    ]
+
+
+def _gist(question: QuestionResults) -> str:
+    if not (total := sum(question.answers.values())):
+        return "no answers yet"
+    if question.mean is not None:
+        return f"the mean answer was {f.percent(question.mean, 0)}"
+    if question.question == "seen_before":
+        return f"{f.percent(question.answers['yes'] / total, 0)} had seen it before"
+    return f"{f.percent(question.answers['switch'] / total, 0)} would switch"
+
+
+def _truth(question: QuestionResults) -> str:
+    return f"Given the choice, switching wins {f.both(question.switch_wins)}." if question.switch_wins else ""
+
+
+def _behaviour(question: QuestionResults) -> Bars | None:
+    newcomers = question.question == "seen_before"
+    names = {"yes": "Knew the game", "no": "Newcomers"}
+    bars = [
+        Bar(
+            names.get(each.answer) or f"Said: {_label(question, each.answer)}",
+            each.rate,
+            "switch",
+            text=f"{each.switched:,} of {each.players:,}",
+        )
+        for each in question.behaviour
+    ]
+    if not bars:
+        return None
+    most = max(bars, key=lambda bar: bar.value.value if bar.value else 0)
+    subject = "Newcomers and the rest" if newcomers else "Belief against behaviour"
+    title = f"{subject}: “{most.label}” switched most"
+    return Bars(title, bars, "Players who switched at their next free choice")
+
+
+def _question(found: Results, step: StepResults, question: QuestionResults) -> dict[str, Figure | None]:
+    same = (each.question for each in found.steps[: step.step - 1] if each.question)
+    before = next((each for each in same if (each.question, each.rules) == (question.question, question.rules)), None)
+    answers = Bars(
+        f.sentence(_gist(question)), _answer_bars(question), "Share of answers", f"{step.title} {_truth(question)}"
+    )
+    if before and question.question != "seen_before":
+        if question.mean is None:
+            pairs = zip(_answer_bars(before, "Before: "), _answer_bars(question, "After: "), strict=True)
+            bars, axis = [bar for pair in pairs for bar in pair], "Share of answers"
+        else:
+            means = {"Before": before, "After": question}
+            bars = [
+                Bar(
+                    when,
+                    None if q.mean is None else Chance(q.mean, None),
+                    "accent",
+                    q.switch_wins,
+                    f"{sum(q.answers.values()):,} answers",
+                )
+                for when, q in means.items()
+            ]
+            axis = "Mean answer: the chance that switching wins"
+        answers = Bars(f"Before, {_gist(before)}. After, {_gist(question)}", bars, axis, _truth(question))
+    name = {"seen_before": "Seen it before", "choice": "Stay or switch", "chance": "The chance"}[question.question]
+    behaviour = "Newcomers" if question.question == "seen_before" else "Belief against behaviour"
+    return {f"{name}{', before and after' * bool(before)}": answers, behaviour: _behaviour(question)}
+
+
+def _of_step(found: Results, step: StepResults) -> dict[str, Figure | None]:
+    if step.question:
+        return _question(found, step, step.question)
+    shown: dict[str, Figure | None] = {"Groups side by side": _side_by_side(step)}
+    if hosts := step.mystery:
+        shown["Who is the host?"] = figures.host_belief(hosts.candidates, hosts.posterior, hosts.host)
+    for group in step.groups:
+        shown |= {f"{group.name}: {name.lower()}" if group.name else name: each for name, each in _group(group).items()}
+    return shown
+
+
+def up_to(found: Results, number: int) -> dict[str, Panel]:
+    """Every panel of the steps up to this one. The keys name them in links and in the API."""
+    shown = {}
+    for step in found.steps[:number]:
+        for index, (name, figure) in enumerate(_of_step(found, step).items()):
+            if figure:
+                shown[f"{step.step}.{index}"] = Panel(name, step.step, figure)
+    if found.switching:
+        shown["switching"] = Panel("Who switches, game by game", number, figures.switching(found.switching))
+    return shown
+
+
+def for_step(found: Results, number: int) -> dict[str, Panel]:
+    """What a step is about: its own results or, in a discussion, those since the last one, games first."""
+    first = number
+    if found.steps[number - 1].kind == "discuss":
+        first = 1 + max((step.step for step in found.steps[: number - 2] if step.kind == "discuss"), default=0)
+    chosen = {key: panel for key, panel in up_to(found, number).items() if panel.step >= first}
+    return dict(sorted(chosen.items(), key=lambda item: found.steps[item[1].step - 1].kind not in ("play", "mystery")))
+
+
+def on_screen(found: Results, number: int, chosen: str) -> tuple[str, Panel] | None:
+    everything = up_to(found, number)
+    return (chosen, everything[chosen]) if chosen in everything else next(iter(for_step(found, number).items()), None)

@@ -1,0 +1,145 @@
+"""A student's page, which follows the instructor."""
+
+from functools import lru_cache
+from typing import Any
+
+from fastapi import Request
+from markupsafe import Markup
+from starlette.responses import Response
+
+from app.classroom import access, games, progress, results
+from app.classroom.lessons import MAX_STEPS, OPTIONS, QUESTIONS
+from app.classroom.progress import Room, Standing
+from app.classroom.results import Results
+from app.core.errors import Forbidden, Invalid, OutOfTurn
+from app.core.game import Game
+from app.core.rules import CLASSIC, Rules
+from app.pages import figures, forms, render, stage
+from app.pages.classes import cookies, panels
+from app.pages.forms import Form
+from app.pages.play import read_move
+from app.play import records
+from app.store.tokens import checked_key, new_key
+from app.store.transaction import Transaction
+from app.web import rooms
+from app.web.live import Snapshot
+from app.web.services import database, services
+
+router = render.page_router()
+
+
+def _token(request: Request) -> str | None:
+    return request.cookies.get("seat")
+
+
+def _stage(prefix: str, rules: Rules, game: Game | None, shows_odds: bool) -> tuple[str, Markup, Markup]:
+    found = (records.odds(game) if game else records.cached_posterior(rules, None)) if shows_odds else None
+    shown = stage.for_game(rules, game, found.chances if found else None)
+    macros: Any = render.environment(prefix).get_template("class/parts.html").module
+    panel = macros.odds(figures.cached_working(rules, found.seen), bool(game and game.ending)) if found else Markup()
+    return shown.turn, macros.scene(shown), panel
+
+
+@lru_cache(maxsize=64)
+def _fresh_stage(prefix: str, rules: Rules, shows_odds: bool) -> tuple[str, Markup, Markup]:
+    """The same for the whole room, so it is drawn once."""
+    return _stage(prefix, rules, None, shows_odds)
+
+
+def _table(request: Request, now: Standing) -> dict[str, Any]:
+    rules, odds, prefix = now.rules or CLASSIC, now.klass.shows_odds(now.number), render.prefix(request)
+    game = now.record.game if now.record else None
+    return {
+        "game": game,
+        "shown": _stage(prefix, rules, game, odds) if game else _fresh_stage(prefix, rules, odds),
+        "upcoming": _fresh_stage(prefix, rules, odds) if game and game.ending and now.games_left != 0 else None,
+        "key": new_key(),
+    }
+
+
+def _discussion(request: Request, found: Results, number: int) -> Markup:
+    shown = list(panels.for_step(found, number).values())
+    return Markup(render.html(request, "class/results.html", figures=shown))
+
+
+def _context(request: Request, now: Standing, discussion: Markup | None, form: Form | None = None) -> dict[str, Any]:
+    plays = (
+        now.step.is_played and now.state == "open" and not now.player.removed and (now.record or now.games_left != 0)
+    )
+    return {
+        "now": now,
+        "here": cookies.seat_path(now.klass.code, now.player.id),
+        "table": _table(request, now) if plays else None,
+        "discussion": discussion,
+        "form": form or Form(),
+        "questions": QUESTIONS,
+        "options": OPTIONS,
+    }
+
+
+async def _show(
+    request: Request, now: Standing, template: str, status: int = 200, form: Form | None = None
+) -> Response:
+    discussion = None
+    if now.shows_results and not (now.step.is_played and now.state == "open" and (now.record or now.games_left != 0)):
+        found, code = services(request), now.klass.code
+        snapshot = await found.hub.recent((code, now.klass.cue), lambda: found.database.read(results.overview, code))
+        discussion = snapshot.once(now.number, lambda: _discussion(request, snapshot.value.results, now.number))
+    return render.page(request, template, status, **_context(request, now, discussion, form))
+
+
+def _act(tx: Transaction, code: str, token: str | None, form: Form) -> Standing:
+    step = form.whole("step", 1, MAX_STEPS)
+    if "answer" in form.values:
+        return progress.answer(tx, code, token, step, form.get("answer"))
+    if "door" not in form.values:
+        return progress.go_on(tx, code, token, step)
+    move = read_move(form)
+    if game_id := form.get("game"):
+        played = games.move_in_class(tx, access.tidy_code(code), game_id, token, move)
+    else:
+        played = games.start_with_token(
+            tx, code, token, checked_key(form.get("key"), "key"), move.door, "browser", step
+        )
+    assert played.klass
+    assert played.player
+    return progress.standing(tx, played.klass, played.player, played.record)
+
+
+@router.post("/class/{code}/{player_id}")
+async def act(request: Request, code: str) -> Response:
+    form, token, status = await forms.posted(request), _token(request), 200
+    try:
+        now = await database(request).write(_act, code, token, form)
+    except (OutOfTurn, Invalid, Forbidden) as refusal:
+        now, status = await database(request).read(progress.load, code, token, form.get("game")), refusal.status
+        form.note(refusal)
+    if render.is_partial(request) or status == 422:
+        return await _show(
+            request, now, "class/seat.html" if render.is_partial(request) else "class/seat_page.html", status, form
+        )
+    here = cookies.seat_path(now.klass.code, now.player.id)
+    return render.redirect(request, forms.link(here, game=now.record.id if now.record else None))
+
+
+@router.get("/class/{code}/{player_id}")
+async def seat_page(request: Request, code: str) -> Response:
+    if not _token(request):
+        return render.page(request, "class/no_cookies.html", 401, code=cookies.code_in(request))
+    now = await database(request).read(progress.load, code, _token(request), forms.query(request).get("game"))
+    return await _show(request, now, "class/seat_page.html")
+
+
+@router.get("/class/{code}/{player_id}/live")
+async def follow(request: Request, code: str) -> Response:
+    now = await database(request).read(progress.load, code, _token(request))
+    version = forms.query(request).whole("version", -1, 2**31, -1)
+
+    def draw(standing: Standing, snapshot: Snapshot[Room]) -> str:
+        found, number = snapshot.value.results if standing.shows_results else None, standing.number
+        discussion = snapshot.once(number, lambda: _discussion(request, found, number)) if found else None
+        return render.html(request, "class/seat.html", **_context(request, standing, discussion))
+
+    if render.wants_stream(request):
+        return rooms.follow_student(request, now, version, draw)
+    return await _show(request, now, "class/seat.html") if now.version > version else Response(status_code=204)

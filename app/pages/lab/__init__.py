@@ -1,0 +1,114 @@
+"""The lab. Each view turns a form into figures and facts; this module serves them and their downloads."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from fastapi import Request
+from starlette.responses import Response
+
+from app.core.chance import Chance
+from app.core.errors import Invalid, NotFound
+from app.core.rules import Rules
+from app.pages import assets, forms, render
+from app.pages.charts import Figure, Table
+from app.pages.forms import Form
+from app.pages.lab import bayes, game_theory, information, posterior, sampling, simulation, strategies
+from app.play.export import Value, to_csv
+from app.web.downloads import attachment
+from app.web.services import analyst
+
+router = render.page_router()
+
+
+@dataclass(frozen=True)
+class View:
+    title: str
+    build: Callable[[Rules, Form], dict[str, Any]]
+
+
+VIEWS = {
+    "posterior": View("Posterior", posterior.build),
+    "strategies": View("Strategies", strategies.build),
+    "information": View("Information", information.build),
+    "game-theory": View("Game theory", game_theory.build),
+    "simulation": View("Simulation", simulation.build),
+    "sampling": View("Sampling", sampling.build),
+    "bayes": View("Any Bayes problem", bayes.build),
+}
+
+
+def _work_out(name: str, values: dict[str, str]) -> tuple[Form, Rules | None, dict[str, Any] | None]:
+    form, rules = Form(dict(values)), None
+    try:
+        rules = forms.rules_from(form)
+        return form, rules, VIEWS[name].build(rules, form)
+    except Invalid as error:
+        return form.note(forms.rules_error(error)), rules, None
+
+
+@router.get("/lab")
+async def lab(request: Request) -> Response:
+    return await lab_view(request, "posterior")
+
+
+@router.get("/lab/{name}")
+async def lab_view(request: Request, name: str) -> Response:
+    if name not in VIEWS:
+        raise NotFound(f"The lab has no such view. It has {', '.join(VIEWS)}.")
+    asked = forms.query(request)
+    form, rules, view = await analyst(request).run(_work_out, name, asked.values)
+    if download := asked.get("download"):
+        return _download(request, form, view["figures"] if view else {}, download)
+    address = forms.link(f"/lab/{name}", None, **form.shared)
+    context = {
+        "name": name,
+        "views": VIEWS,
+        "form": form,
+        "rules": rules,
+        "view": view,
+        "address": address,
+        "bayes": bayes,
+    }
+    template = f"lab/{name}.html"
+    response = render.page(
+        request, template, 422 if form.errors else 200, partial=render.is_partial(request), **context
+    )
+    response.headers["HX-Replace-Url"] = render.prefix(request) + address
+    return response
+
+
+def _download(request: Request, form: Form, figures: dict[str, Figure], file: str) -> Response:
+    if form.errors:
+        raise Invalid(next(iter(form.errors.values())))
+    name, _, ending = file.partition(".")
+    if (figure := figures.get(name)) and hasattr(figure, "table"):
+        if ending == "csv":
+            return Response(_csv(figure.table), media_type="text/csv", headers=attachment(f"monty-{name}.csv"))
+        if ending == "svg" and not isinstance(figure, Table):
+            drawing = render.html(request, "chart.svg", chart=figure, styles=_portable_styles())
+            return Response(drawing.strip(), media_type="image/svg+xml", headers=attachment(f"monty-{name}.svg"))
+    raise NotFound("This view has no such figure.")
+
+
+def _csv(table: Table) -> str:
+    """A column of chances becomes its value, and then its exact fraction and its interval if it has them."""
+    columns: list[list[Value]] = []
+    for index, title in enumerate(table.columns):
+        cells = [row[index] for row in table.rows]
+        columns.append([title, *(cell.value if isinstance(cell, Chance) else cell for cell in cells)])
+        for part in ("exact", "low", "high"):
+            if any(extra := [getattr(cell, part, None) for cell in cells]):
+                columns.append([f"{title} ({part})", *extra])
+    return to_csv(zip(*columns, strict=True))
+
+
+@cache
+def _portable_styles() -> str:
+    """The chart styles with the light colours written in, since office programs do not know CSS variables."""
+    tokens, charts = ((assets.STATIC / "css" / name).read_text("utf-8") for name in ("1-tokens.css", "4-charts.css"))
+    colours = dict(reversed(re.findall(r"--([\w-]+): (#\w+)", tokens)))
+    rules = "\n".join(line for line in charts.splitlines() if line.startswith(".chart ") and "width: 100%" not in line)
+    return re.sub(r"var\(--([\w-]+)\)", lambda match: colours[match[1]], rules)

@@ -1,0 +1,99 @@
+"""Templates, cookies and replies."""
+
+from functools import cache
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import APIRouter
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from app.core.errors import Refusal
+from app.pages import assets, formats, forms, words
+from app.settings import ROOT
+from app.store.tokens import hashed, new_key
+from app.web.services import services
+
+_NEVER_CACHED = {"Cache-Control": "no-store", "Vary": "HX-Request-Type"}
+_YEAR = 365 * 86_400
+
+
+def page_router() -> APIRouter:
+    return APIRouter(include_in_schema=False)
+
+
+@cache
+def environment(prefix: str) -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(ROOT / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+    def url(path: str, /, *rules: Any, **values: object) -> str:
+        return prefix + (forms.link(path, *rules, **values) if rules or values else path)
+
+    def asset(name: str) -> str:
+        return prefix + assets.address(name)
+
+    templates.globals.update(url=url, asset=asset, f=formats, words=words, new_key=new_key, forms=forms)
+    return templates
+
+
+def prefix(request: Request) -> str:
+    return services(request).settings.prefix
+
+
+def html(request: Request, template: str, /, **context: Any) -> str:
+    return environment(prefix(request)).get_template(template).render(context)
+
+
+def reply(text: str, status: int = 200) -> Response:
+    return HTMLResponse(text, status, _NEVER_CACHED)
+
+
+def page(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
+    return reply(html(request, template, **context), status)
+
+
+def is_partial(request: Request) -> bool:
+    return request.headers.get("hx-request-type") == "partial"
+
+
+def wants_stream(request: Request) -> bool:
+    return "text/event-stream" in request.headers.get("accept", "")
+
+
+def redirect(request: Request, path: str) -> Response:
+    if is_partial(request):
+        return Response(headers={"HX-Redirect": prefix(request) + path})
+    return RedirectResponse(prefix(request) + path, 303, _NEVER_CACHED)
+
+
+def error_page(request: Request, refusal: Refusal) -> Response:
+    if is_partial(request):
+        response = page(request, "notice.html", refusal.status, message=refusal.message)
+        response.headers.update({"HX-Retarget": "#notice", "HX-Reswap": "innerHTML", "HX-Replace-Url": "false"})
+        return response
+    return page(request, "error.html", refusal.status, refusal=refusal, phrase=HTTPStatus(refusal.status).phrase)
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str, path: str = "/") -> Response:
+    """An empty value deletes it."""
+    secure = request.scope["scheme"] == "https" or (services(request).settings.public_url or "").startswith("https:")
+    path = (prefix(request) + path).rstrip("/") or "/"
+    response.set_cookie(name, value, _YEAR if value else 0, path=path, secure=secure, httponly=True, samesite="lax")
+    return response
+
+
+def visitor(request: Request) -> str | None:
+    """Who this browser is, if it keeps cookies."""
+    return hashed(token) if (token := request.cookies.get("visitor")) else None
+
+
+def welcome(request: Request, response: Response) -> Response:
+    return set_cookie(request, response, "visitor", request.cookies.get("visitor") or new_key())

@@ -1,0 +1,1 @@
+"""Games outside classes, their statistics, and the game code that classes share."""

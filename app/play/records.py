@@ -1,0 +1,144 @@
+"""A stored game. Solo games and class games are the same rows and make the same moves."""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from random import SystemRandom
+from typing import Any, Literal
+
+from sqlalchemy import bindparam, select
+
+from app.core import game as games
+from app.core.errors import NotFound
+from app.core.game import Game
+from app.core.posterior import Posterior, posterior
+from app.core.rules import Rules
+from app.core.seen import Seen
+from app.core.spec import stored_rules
+from app.store import tables
+from app.store.transaction import Transaction, insert_into, matching, select_by, storable, update_by
+
+Source = Literal["browser", "api"]
+RANDOM = SystemRandom()
+
+_BY_ID = select_by(tables.games, "id")
+_IN_HAND = select_by(tables.games, "owner").where(tables.games.c.finished_at.is_(None))
+_INSERT = insert_into(tables.games, "serial")
+_UPDATE = update_by(tables.games, "id", ["state", "odds_shown", "ordinal", "revealed_at", "finished_at"])
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+@dataclass(slots=True)
+class Record:
+    id: str
+    game: Game
+    owner: str | None
+    class_code: str | None
+    step: int | None
+    group_number: int | None
+    source: Source
+    odds_shown: bool
+    ordinal: int  # the owner's 1st, 2nd, … finished game; 0 until then, and with no owner
+    started_at: float
+    revealed_at: float | None = None
+    finished_at: float | None = None
+
+
+@dataclass(frozen=True)
+class Move:
+    kind: Literal["pick", "decision"]
+    door: int
+    stage: int | None = None
+
+    def on(self, game: Game) -> Game:
+        if self.kind == "pick":
+            return games.pick(game, self.door, RANDOM)
+        return games.decide(game, self.door, self.stage, RANDOM)
+
+
+def pack(game: Game) -> dict[str, Any]:
+    state = {"placed": game.placed, "cars": game.cars, "knows": game.knows, "salt": game.salt}
+    if seen := game.seen:
+        state |= {"pick": seen.pick, "opened": seen.opened, "held": seen.held, "offered": seen.offered}
+    return {**state, "switch_door": game.switch_door}
+
+
+def unpack(rules: Rules, state: dict[str, Any]) -> Game:
+    placed, seen = tuple(state["placed"]), None
+    if "pick" in state:
+        opened = tuple(state["opened"])
+        seen = Seen(
+            state["pick"], opened, tuple(state["held"]), state["offered"], bool(opened) and opened[-1] in placed
+        )
+    return Game(rules, placed, tuple(state["cars"]), state["knows"], state["salt"], seen, state["switch_door"])
+
+
+def from_row(row: tuple[Any, ...]) -> Record:
+    _, game_id, rules, state, *rest = row
+    return Record(game_id, unpack(stored_rules(rules), json.loads(state)), *rest)
+
+
+def find(tx: Transaction, game_id: str) -> Record | None:
+    row = tx.row(_BY_ID, id=storable(game_id))
+    return from_row(row) if row else None
+
+
+def load(tx: Transaction, game_id: str) -> Record:
+    if record := find(tx, game_id):
+        return record
+    raise NotFound("There is no such game. Start a new one.")
+
+
+def in_hand(tx: Transaction, owner: str) -> list[Record]:
+    """The owner's unfinished games, newest first."""
+    return [from_row(row) for row in sorted(tx.rows(_IN_HAND, owner=owner), reverse=True)]
+
+
+def finished_page(*columns: str) -> Any:
+    """Finished games in order, a page at a time after a serial number, so that no export holds them all."""
+    table = tables.games
+    found = select(table).where(matching(table, *columns), table.c.serial > bindparam("after"))
+    return found.where(table.c.finished_at.is_not(None)).order_by(table.c.serial).limit(250)
+
+
+def advance(tx: Transaction, record: Record, move: Move) -> bool:
+    """Make a move on the record in hand. False means it was made before, and nothing changes."""
+    game = move.on(record.game)
+    if game is record.game:
+        return False
+    record.game = game
+    if game.ending:
+        record.finished_at = tx.now
+    else:
+        record.revealed_at = tx.now
+    return True
+
+
+def save(tx: Transaction, record: Record, new: bool = False) -> None:
+    tx.run(
+        _INSERT if new else _UPDATE,
+        id=record.id,
+        rules=record.game.rules.text,
+        state=_encode(pack(record.game)),
+        owner=record.owner,
+        class_code=record.class_code,
+        step=record.step,
+        group_number=record.group_number,
+        source=record.source,
+        odds_shown=int(record.odds_shown),
+        ordinal=record.ordinal,
+        started_at=record.started_at,
+        revealed_at=record.revealed_at,
+        finished_at=record.finished_at,
+    )
+
+
+def odds(game: Game) -> Posterior:
+    """The posterior on what the player has seen. The last decision adds nothing to it."""
+    seen = game.seen
+    if seen and len(seen.held) == game.rules.stages:
+        seen = Seen(seen.pick, seen.opened, seen.held[:-1])
+    return cached_posterior(game.rules, seen)
+
+
+cached_posterior = lru_cache(maxsize=1024)(posterior)

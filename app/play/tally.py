@@ -1,0 +1,189 @@
+"""Running totals, kept in each move's own transaction so that statistics never have to read the games.
+
+A line counts `games` and `wins`. It also sums the exact chance of the door chosen, as whole
+numerators under the measure "/<denominator>", so the mean stays a fraction and can be taken out again.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sqlalchemy import select
+
+from app.core.chance import Chance
+from app.core.game import Game
+from app.core.inference import Finished
+from app.core.rules import Rules
+from app.core.seen import Seen
+from app.play.records import Record, cached_posterior, odds
+from app.store.tables import tallies
+from app.store.transaction import Cell, Transaction, matching
+
+LAST_ORDINAL = 20  # later games are counted with it
+MAX_SIGHTING_DOORS = 4
+_PLAN_STAGES = 4
+_LARGEST_DENOMINATOR = 10_000  # beyond it a chance is rounded, which bounds the number of cells
+_ROUNDED, _ROUNDING = "~", 2**32
+
+Lines = defaultdict[str, Counter[str]]  # line → measure → amount
+
+_cells = select(tallies.c.book, tallies.c.part, tallies.c.line, tallies.c.measure, tallies.c.amount)
+_SCOPE, _BOOK = _cells.where(matching(tallies, "scope")), _cells.where(matching(tallies, "scope", "book"))
+
+
+@dataclass(frozen=True)
+class Line:
+    """`expected` is the mean posterior of the door chosen, over these same games."""
+
+    games: int
+    wins: int
+    rate: Chance | None
+    expected: Chance | None
+
+
+@dataclass(frozen=True)
+class Switching:
+    game: int
+    decisions: int
+    switches: int
+    rate: Chance
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Where the car really was after one observation."""
+
+    pick: int
+    opened: tuple[int, ...]
+    games: int
+    cars: list[int]
+    posterior: list[Chance] | None
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """`stay` and `switch` describe the last decision. `if_stayed` and `if_switched` score each of them both ways."""
+
+    games: int
+    stay: Line
+    switch: Line
+    forced: Line
+    no_offer: Line
+    spoiled: Line
+    if_stayed: Line
+    if_switched: Line
+    switch_share: Chance | None
+    plans: dict[str, Line]
+    switching: list[Switching]
+    sightings: list[Sighting]
+
+
+def cells(record: Record, scope: str, book: str, part: str, sign: int = 1) -> Iterator[tuple[Cell, int]]:
+    for line, measure, amount in _measures(record):
+        yield (scope, book, part, line, measure), amount * sign
+
+
+def _measures(record: Record) -> Iterator[tuple[str, str, int]]:
+    game = record.game
+    seen, outcome, chances = game.seen, game.outcome, odds(game).fractions
+    assert seen
+    assert outcome
+    scored = {outcome: None if seen.spoiled else seen.holding}
+    if game.switch_door:
+        scored |= {"if_stayed": game.stay_door, "if_switched": game.switch_door}
+        if record.ordinal:
+            yield f"game:{min(record.ordinal, LAST_ORDINAL)}", outcome, 1
+    if game.rules.stages > 1 and game.ending == "decided":
+        scored[f"plan:{_plan_name(game)}"] = seen.holding
+    for line, door in scored.items():
+        yield line, "games", 1
+        if door in game.cars:
+            yield line, "wins", 1
+        top, bottom = chances[door - 1].as_integer_ratio() if door else (0, 1)
+        exact = bottom <= _LARGEST_DENOMINATOR
+        yield (line, f"/{bottom}", top) if exact else (line, _ROUNDED, max(1, round(top / bottom * _ROUNDING)))
+    rules = game.rules
+    if record.class_code and rules.doors <= MAX_SIGHTING_DOORS and rules.cars == rules.stages == 1:
+        yield f"seen:{seen.pick}:{','.join(map(str, seen.opened))}", str(game.cars[0]), 1
+
+
+def _plan_name(game: Game) -> str:
+    *earlier, last = game.plan
+    if game.rules.stages <= _PLAN_STAGES:
+        return ", ".join(game.plan)
+    return f"{'stay throughout' if set(earlier) == {'stay'} else 'some moves'}, then {last}"
+
+
+def read(tx: Transaction, scope: str, book: str | None = None) -> dict[tuple[str, str], Lines]:
+    """By book and part."""
+    tx.flush_counts()
+    found: dict[tuple[str, str], Lines] = defaultdict(lambda: defaultdict(Counter))
+    for book_name, part, line, measure, amount in tx.rows(_SCOPE if book is None else _BOOK, scope=scope, book=book):
+        if amount:
+            found[book_name, part][line][measure] = amount
+    return found
+
+
+def merge(parts: Iterable[Lines]) -> Lines:
+    merged: Lines = defaultdict(Counter)
+    for lines in parts:
+        for line, measures in lines.items():
+            merged[line].update(measures)
+    return merged
+
+
+def _line(measures: Counter[str], with_expected: bool) -> Line:
+    games, wins = measures["games"], measures["wins"]
+    if not games:
+        return Line(0, 0, None, None)
+    exact = (Fraction(amount, int(name[1:])) for name, amount in measures.items() if name[0] == "/")
+    mean = sum(exact, Fraction(measures[_ROUNDED], _ROUNDING)) / games
+    expected = Chance.of(mean, not measures[_ROUNDED]) if with_expected else None
+    return Line(games, wins, Chance.estimate(wins, games), expected)
+
+
+def switching(lines: Lines) -> list[Switching]:
+    found = sorted((int(name[5:]), each) for name, each in lines.items() if name.startswith("game:"))
+    return [Switching(n, m.total(), m["switch"], Chance.estimate(m["switch"], m.total())) for n, m in found]
+
+
+def history(lines: Lines) -> Counter[Finished]:
+    found: Counter[Finished] = Counter()
+    for name, measures in lines.items():
+        if name.startswith("seen:"):
+            _, pick, doors = name.split(":")
+            opened = tuple(int(door) for door in doors.split(",") if door)
+            for car, count in measures.items():
+                found[Seen(int(pick), opened, (), bool(opened), int(car) in opened), (int(car),)] = count
+    return found
+
+
+def _sightings(lines: Lines, rules: Rules, secret_host: bool) -> list[Sighting]:
+    cars: dict[Seen, list[int]] = defaultdict(lambda: [0] * rules.doors)
+    for (seen, (car,)), count in history(lines).items():
+        if not seen.spoiled:
+            cars[seen][car - 1] = count
+    return [
+        Sighting(
+            seen.pick, seen.opened, sum(counts), counts, None if secret_host else cached_posterior(rules, seen).chances
+        )
+        for seen, counts in sorted(cars.items(), key=lambda item: (item[0].pick, item[0].opened))
+    ]
+
+
+def breakdown(lines: Lines, rules: Rules, secret_host: bool = False) -> Breakdown:
+    """While the host is a secret, exact values would give him away, so they are left out."""
+    outcomes = ("stay", "switch", "forced", "no_offer", "spoiled")
+    named = {
+        name: _line(lines.get(name, Counter()), not secret_host) for name in (*outcomes, "if_stayed", "if_switched")
+    }
+    free = named["if_stayed"].games
+    return Breakdown(
+        switch_share=Chance.estimate(named["switch"].games, free) if free else None,
+        games=sum(named[name].games for name in outcomes),
+        plans={name[5:]: _line(each, not secret_host) for name, each in sorted(lines.items()) if name[:5] == "plan:"},
+        switching=switching(lines),
+        sightings=_sightings(lines, rules, secret_host),
+        **named,
+    )

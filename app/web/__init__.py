@@ -1,0 +1,1 @@
+"""What the JSON API and the pages share: services, guards, streams and downloads."""

@@ -1,0 +1,65 @@
+"""The outermost layer: the proxy's prefix, the size of a body, cross-site requests, and security headers."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.core.errors import Forbidden, Refusal
+from app.settings import Settings
+
+MAX_BODY = 2 * 1024 * 1024
+_POLICY = b"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; object-src 'none'"
+_ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
+# Students' pages may sit in a course page's frame. Pages whose buttons change or erase things may not.
+_FRAMED = [*_ALWAYS, (b"content-security-policy", _POLICY)]
+_UNFRAMED = [*_ALWAYS, (b"content-security-policy", _POLICY + b"; frame-ancestors 'self'")]
+
+
+class TooLarge(Refusal):
+    status = 413
+
+    def __init__(self) -> None:
+        super().__init__(f"The request is too large. Send at most {MAX_BODY // 2**20} MiB.")
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, settings: Settings, refuse: Callable[[Request, Refusal], Response]) -> None:
+        self.app, self.prefix, self.refuse = app, settings.prefix, refuse
+        self.public_host = urlsplit(settings.public_url or "").netloc
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        # A proxy may pass the prefix on or strip it.
+        if self.prefix and f"{scope['path']}/".startswith(f"{self.prefix}/"):
+            scope["path"] = scope["path"].removeprefix(self.prefix) or "/"
+        extra = _UNFRAMED if scope["path"].startswith(("/teach", "/lessons", "/stats")) else _FRAMED
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *extra]
+            await send(message)
+
+        if scope["method"] not in ("GET", "HEAD") and (refusal := self._objection(scope)):
+            return await self.refuse(Request(scope), refusal)(scope, receive, send_with_headers)
+        return await self.app(scope, receive, send_with_headers)
+
+    def _objection(self, scope: Scope) -> Refusal | None:
+        headers = Headers(scope=scope)
+        if int(headers.get("content-length", 0)) > MAX_BODY:
+            return TooLarge()
+        # The API reads no cookie, so another site's request carries nobody's authority there.
+        if scope["path"].startswith("/api/") or self._from_here(headers):
+            return None
+        return Forbidden("This request came from another site, so it was ignored. Open the page and try again.")
+
+    def _from_here(self, headers: Headers) -> bool:
+        if site := headers.get("sec-fetch-site"):
+            return site in ("same-origin", "none")
+        # On plain HTTP away from localhost, as in a class on a LAN, browsers send only Origin.
+        origin = headers.get("origin")
+        return origin is None or origin.partition("://")[2] in (headers.get("host"), self.public_host or None)

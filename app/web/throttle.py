@@ -1,0 +1,56 @@
+"""Limits on guessing and on creating classes, by address and in memory only. Play and analysis have none."""
+
+from hmac import compare_digest
+
+from limits import RateLimitItem, parse
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from starlette.requests import Request
+
+from app.classroom.access import WrongCode
+from app.core.errors import Forbidden, Refusal, TooMany, Unauthorized
+from app.store.tokens import hashed
+
+# Room for a thousand students behind one address to mistype a few times each.
+WRONG_CODES = parse("4000 per 10 minutes")
+WRONG_PASSWORDS = parse("10 per minute")
+CREATIONS = parse("300 per 10 minutes")
+_GUESSING = "Too many wrong class codes have come from this address. Try again in ten minutes."
+
+
+class Throttle:
+    def __init__(self) -> None:
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    def _has_room(self, limit: RateLimitItem, request: Request) -> bool:
+        return self._limiter.test(limit, request.client.host if request.client else "")
+
+    def _hit(self, limit: RateLimitItem, request: Request) -> bool:
+        return self._limiter.hit(limit, request.client.host if request.client else "")
+
+    def check_guess(self, request: Request) -> None:
+        """For calls that take a code and no token. Those who hold a token are never held up."""
+        if not self._has_room(WRONG_CODES, request):
+            raise TooMany(_GUESSING)
+
+    def review(self, request: Request, refusal: Refusal) -> Refusal:
+        """Count a wrong code. Past the limit, a wrong code and a wrong token look alike."""
+        if isinstance(refusal, WrongCode):
+            self._hit(WRONG_CODES, request)
+        tells = isinstance(refusal, WrongCode | Unauthorized | Forbidden) and "code" in request.path_params
+        return TooMany(_GUESSING) if tells and not self._has_room(WRONG_CODES, request) else refusal
+
+    def check_creation(self, request: Request) -> None:
+        if not self._hit(CREATIONS, request):
+            raise TooMany("This address has created a great many classes and lessons. Try again in ten minutes.")
+
+    def check_password(self, request: Request, expected: str | None, given: str | None) -> None:
+        if not expected:
+            return
+        if not self._has_room(WRONG_PASSWORDS, request):
+            raise TooMany("Too many wrong passwords. Try again in a minute.", "password")
+        if not given:
+            raise Unauthorized("This server asks for the instructor password to create a class.", "password")
+        if not compare_digest(hashed(given), hashed(expected)):
+            self._hit(WRONG_PASSWORDS, request)
+            raise Forbidden("That is not the instructor password. Ask whoever runs this server.", "password")

@@ -1,0 +1,2 @@
+const holder = document.getElementById("swagger");
+SwaggerUIBundle({ url: holder.dataset.url, domNode: holder, validatorUrl: null, defaultModelsExpandDepth: 0 });
