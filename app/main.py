@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse, Response
@@ -18,7 +19,7 @@ from app.api.common import problem
 from app.core.errors import Refusal, Unavailable
 from app.core.fields import explain
 from app.pages.render import error_page
-from app.pages.routes import ROUTERS
+from app.pages.routes import PAGE_ROUTERS
 from app.settings import Settings
 from app.store.database import Database
 from app.store.sweep import sweep
@@ -29,6 +30,16 @@ from app.web.services import Services, database, services
 from app.web.shutdown import on_exit_signal
 from app.web.throttle import Throttle
 
+# Routes are tried in order, so those of a busy class come first.
+ROUTERS = [
+    students.router,
+    games.router,
+    *PAGE_ROUTERS,
+    analysis.router,
+    classes.router,
+    lessons.router,
+    matches.router,
+]
 _SWEEP_SECONDS = 6 * 3600
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503: {"Retry-After": "1"}}
 _WORDING = {404: "There is nothing at this address.", 405: "This address does not take that method."}
@@ -58,18 +69,15 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         lifespan=lifespan,
-        max_body_size=MAX_BODY,
         separate_input_output_schemas=False,
     )
-    # Routes are tried in order, so those of a busy class come first.
-    for router in (students.router, games.router, *ROUTERS):
-        app.include_router(router)
-    for router in (analysis.router, classes.router, lessons.router, matches.router):
+    for router in ROUTERS:
         app.include_router(router)
     app.add_api_route("/healthz", health, include_in_schema=False)
     for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect):
         app.add_exception_handler(kind, _handle)
     app.add_middleware(GZipMiddleware, minimum_size=1500, compresslevel=4)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
     app.add_middleware(Guard, settings=settings, refuse=refuse)
     describe = app.openapi
 

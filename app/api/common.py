@@ -1,14 +1,17 @@
 """What every API route shares: problem documents, tokens and idempotency keys."""
 
+from collections.abc import Callable, Coroutine
 from http import HTTPStatus
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
+from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict
 from starlette.requests import Request
 from starlette.responses import Response
 
 from app.core.errors import Refusal, Unauthorized
+from app.core.fields import read_json
 from app.store.tokens import LONGEST_KEY, SHORTEST_KEY, checked_key, hashed
 
 PROBLEM = "application/problem+json"
@@ -26,15 +29,34 @@ class Problem(BaseModel):
 
 def problem(refusal: Refusal) -> Response:
     title = HTTPStatus(refusal.status).phrase
-    # Escaping keeps a lone surrogate in a quoted value from breaking the reply.
-    detail, field = (text.encode(errors="backslashreplace").decode() for text in (str(refusal), refusal.field or ""))
-    body = Problem(title=title, status=refusal.status, detail=detail, field=field or None).model_dump_json()
+    body = Problem(title=title, status=refusal.status, detail=str(refusal), field=refusal.field).model_dump_json()
     return Response(body, refusal.status, media_type=PROBLEM)
+
+
+class _JsonRequest(Request):
+    async def json(self) -> Any:
+        try:
+            return read_json(await self.body())
+        except ValueError as error:
+            raise HTTPException(422, str(error)) from None
+
+
+class _JsonRoute(APIRoute):
+    """Every body is JSON, though `curl -d` calls it a form."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def as_json(request: Request) -> Response:
+            request.scope["headers"] = [(b"content-type", b"application/json"), *request.scope["headers"]]
+            return await handle(_JsonRequest(request.scope, request.receive))
+
+        return as_json
 
 
 def router(tag: str) -> APIRouter:
     described = {"description": "A problem document.", "content": {PROBLEM: {"schema": Problem.model_json_schema()}}}
-    return APIRouter(prefix="/api/v1", tags=[tag], responses={"4XX": described, 503: described})
+    return APIRouter(prefix="/api/v1", tags=[tag], route_class=_JsonRoute, responses={"4XX": described, 503: described})
 
 
 def examples(*bodies: Any) -> ConfigDict:

@@ -1,11 +1,10 @@
 """Games and their statistics."""
 
-import json
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Query, Request
-from pydantic import Field
+from pydantic import Field, PlainValidator
 from starlette.responses import Response
 
 from app.api import common
@@ -13,8 +12,7 @@ from app.api.common import KEYED, NEEDS_TOKEN, TAKES_TOKEN
 from app.classroom import games as class_games
 from app.classroom.games import Played
 from app.core.chance import Chance
-from app.core.errors import Invalid
-from app.core.fields import Door, Spec, whole
+from app.core.fields import Door, Spec, read_json, whole
 from app.core.game import Choice, Ending, Game, State
 from app.core.posterior import check_playable
 from app.core.rules import MAX_DOORS, Doors, Rules
@@ -113,7 +111,9 @@ async def read_a_game(request: Request, game_id: str) -> GameReply:
 
 
 class StatsFilters(Spec):
-    rules: str | None = Field(None, description="A rules object as JSON.", examples=['{"host":"fall"}'])
+    rules: Annotated[Any, PlainValidator(read_json, json_schema_input_type=str)] = Field(
+        None, description="A rules object as JSON.", examples=['{"host":"fall"}']
+    )
     source: Source | None = None
     mine: bool = Field(False, description="Only the games played with your token.")
     offset: Annotated[int, whole(0, 10**9)] = Field(0, description=f"Rule sets come {stats.PAGE} at a time.")
@@ -122,10 +122,7 @@ class StatsFilters(Spec):
 @router.get("/stats", openapi_extra=TAKES_TOKEN)
 async def read_statistics(request: Request, filters: Annotated[StatsFilters, Query()]) -> stats.Stats:
     """Finished games outside classes, kept apart by rules, most played first."""
-    try:
-        rules = None if filters.rules is None else parse_rules(json.loads(filters.rules))
-    except (ValueError, RecursionError):
-        raise Invalid('Give the rules as JSON, such as {"host":"fall"}.', "rules") from None
+    rules = None if filters.rules is None else parse_rules(filters.rules)
     scope = common.known_owner(request) if filters.mine else stats.EVERYONE
     return await database(request).read(stats.stats, scope, rules, filters.source, filters.offset)
 

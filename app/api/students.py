@@ -43,6 +43,7 @@ class Position(Spec):
 
 
 class SeatClaim(Spec):
+    model_config = common.examples({"move_code": "CDFHJKMNPR"})
     move_code: str = Field(max_length=100)
 
 

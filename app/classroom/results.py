@@ -162,12 +162,14 @@ def _question(klass: Class, number: int, present: list[Player], given: Answers) 
         if player.id in said and (switched := player.in_step(later[0]).get("switched_first")) is not None:
             deciders[label := labels.get(said[player.id], said[player.id])] += 1
             switchers[label] += switched
+    # Predictions can go on the projector before the game is played, so the answer waits for a discussion.
+    discussed = klass.self_paced or klass.ended or any(s.kind == "discuss" for s in klass.lesson.steps[: klass.step])
     return QuestionResults(
         question=step.question,
         rules=step.rules.document,
         answers=counts,
         mean=sum(values[text] * count for text, count in raw.items()) / raw.total() if values else None,
-        switch_wins=wins_when_deciding(step.rules).switch if step.question != "seen_before" else None,
+        switch_wins=wins_when_deciding(step.rules).switch if discussed and step.question != "seen_before" else None,
         behaviour=[
             Behaviour(label, deciders[label], switchers[label], Chance.estimate(switchers[label], deciders[label]))
             for label in counts

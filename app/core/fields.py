@@ -18,6 +18,7 @@ from pydantic import (
     WithJsonSchema,
     model_validator,
 )
+from pydantic_core import from_json
 
 from app.core import numbers
 from app.core.errors import Invalid
@@ -72,6 +73,14 @@ def visible(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(kept))
 
 
+def read_json(text: str | bytes) -> Any:
+    """Stricter than the standard library's reader, which lets through text that cannot be written out again."""
+    try:
+        return from_json(text)
+    except ValueError as error:
+        raise ValueError(f"That is not valid JSON: {error}. Check its quotes, commas and brackets.") from None
+
+
 def word(raw: object) -> object:
     return raw.strip().lower().replace("-", "_").replace(" ", "_") if isinstance(raw, str) else raw
 
@@ -106,9 +115,8 @@ WeightList = Annotated[
 
 _WORDING = {
     "missing": "This is required.",
-    "json_invalid": "The body is not valid JSON. Check its quotes, commas and brackets.",
     "model_type": "Give a JSON object.",
-    "model_attributes_type": "Give a JSON object, with the header Content-Type: application/json.",
+    "model_attributes_type": "Give a JSON object.",
     "bool_parsing": "Use true or false.",
     "bool_type": "Use true or false.",
 }
@@ -121,7 +129,7 @@ def explain(error: Mapping[str, Any]) -> Invalid:
     if isinstance(cause, FieldError):
         path.append(cause.field)
     message = str(cause) if isinstance(cause, ValueError) else _WORDING.get(error["type"], f"{error['msg']}.")
-    return Invalid(message, None if error["type"] == "json_invalid" else ".".join(path) or None)
+    return Invalid(message, ".".join(path) or None)
 
 
 class FieldError(ValueError):

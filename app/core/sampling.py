@@ -23,12 +23,12 @@ class Samples:
     evidence: Chance
     kept: int
     effective: float
-    errors: list[tuple[int, float]]  # the largest error over the doors, after this many samples
+    errors: list[tuple[int, float]]  # the largest error over the doors, on average, with this many samples
 
 
 def sample(exact: Posterior, method: Method, samples: int, seed: int, steps: float = REQUEST_STEPS) -> Samples:
     """Place the cars by the prior. Then keep a sample as often as the host would act as seen, or weigh it so."""
-    rules, rng = exact.rules, np.random.default_rng(seed)
+    rules, rng = exact.rules, np.random.default_rng([seed, method == "rejection"])
     if (cost := _cost(exact, samples)) > steps:
         fit = next((10**power for power in range(5, 0, -1) if _cost(exact, 10**power) <= steps), 1)
         raise TooMuchWork(f"With several cars each sample is weighed alone. Up to {fit:,} would fit.", "samples")
@@ -97,10 +97,13 @@ def _estimates(cars: Array, weights: Array, doors: int, effective: float) -> lis
 
 
 def _errors(exact: Posterior, cars: Array, weights: Array) -> list[tuple[int, float]]:
-    truth, errors = np.array([chance.value for chance in exact.chances]), []
-    sums, start = np.zeros(len(truth)), 0
-    for size in sorted({round(len(weights) ** (step / 40)) for step in range(1, 41)}):
-        sums, start = sums + _by_door(cars[start:size], weights[start:size], len(truth)), size
-        if sums.any():
-            errors.append((size, float(np.abs(sums / sums.sum() * exact.rules.cars - truth).max())))
+    """For each size, the samples are cut into runs of that size, and the runs' errors are averaged."""
+    truth, errors, doors = np.array([chance.value for chance in exact.chances]), [], exact.rules.doors
+    for size in sorted({len(weights), *(math.ceil((len(weights) / 4) ** (step / 12)) for step in range(13))}):
+        runs = min(len(weights) // size, 100)
+        slots = cars[: runs * size] + np.repeat(np.arange(runs) * doors, size)[:, None]
+        sums = _by_door(slots, weights[: runs * size], runs * doors).reshape(runs, doors)
+        if len(sums := sums[sums.any(1)]):
+            estimates = sums / sums.sum(1, keepdims=True) * exact.rules.cars
+            errors.append((size, float(np.abs(estimates - truth).max(1).mean())))
     return errors

@@ -1,6 +1,5 @@
 """Reading forms and query strings. What was typed stays, and an error is shown beside its field."""
 
-import json
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,9 +10,10 @@ from starlette.requests import Request
 
 from app.core import numbers
 from app.core.errors import Invalid, Refusal
-from app.core.fields import word
+from app.core.fields import read_json, word
 from app.core.rules import PRESETS, Rules
 from app.core.spec import parse_rules
+from app.store.tokens import checked_key
 
 T = TypeVar("T")
 _GAME_FIELDS = ("doors", "cars", "opens", "prior", "reshuffle")
@@ -60,6 +60,11 @@ class Form:
         """How many rows of a form to draw again."""
         return min(int(text), most) if (text := self.get(name)[:3]).isdecimal() else 0
 
+    @property
+    def key(self) -> str:
+        """The idempotency key."""
+        return checked_key(self.get("key") or None, "key")
+
     def ticked(self, name: str) -> bool:
         return self.get(name).lower() in ("1", "on", "yes", "true")
 
@@ -89,17 +94,10 @@ async def posted(request: Request) -> Form:
     return Form(dict(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True)))
 
 
-def _json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        raise ValueError("That is not valid JSON. Check its brackets and commas.") from None
-
-
 def _table(text: str) -> Any:
     """JSON, or a line of weights for each pick and car."""
     if text.startswith("[["):
-        return _json(text)
+        return read_json(text)
     rows = [line for line in text.replace("|", "\n").splitlines() if line.strip()]
     size = round(len(rows) ** 0.5) or 1
     return [rows[start : start + size] for start in range(0, len(rows), size)]
@@ -108,7 +106,7 @@ def _table(text: str) -> Any:
 def rules_from(form: Form, prefix: str = "") -> Rules:
     """A host setting left blank keeps the value of the chosen preset."""
     if form.get("rules") and not prefix:
-        return parse_rules(form.read("rules", _json))
+        return parse_rules(form.read("rules", read_json))
     given: dict[str, Any] = {name: text for name in RULE_FIELDS if (text := form.get(prefix + name))}
     host = dict(vars(PRESETS[form.choice(f"{prefix}host", *PRESETS)]))
     host |= {name: given[name] for name in _HOST_FIELDS if name in given}

@@ -15,7 +15,6 @@ from app.pages.charts import Bar, Bars
 from app.pages.stage import Stage
 from app.play import hosting
 from app.play.hosting import Hosting, Mode
-from app.store.tokens import checked_key
 from app.web.services import database
 
 router = render.page_router()
@@ -82,7 +81,7 @@ async def choose_a_mode(request: Request) -> Response:
 @router.post("/host")
 async def start(request: Request) -> Response:
     form = await forms.posted(request)
-    mode, key = cast(Mode, form.choice("mode", *get_args(Mode))), checked_key(form.get("key"), "key")
+    mode, key = cast(Mode, form.choice("mode", *get_args(Mode))), form.key
     match = await database(request).write(hosting.start, key + mode, mode, render.visitor(request))
     return render.redirect(request, f"/host/{match.id}")
 

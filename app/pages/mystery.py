@@ -14,7 +14,6 @@ from app.pages.forms import Form
 from app.pages.play import read_move
 from app.play import mystery
 from app.play.mystery import Lineup, Mystery
-from app.store.tokens import checked_key
 from app.web.services import database
 
 router = render.page_router()
@@ -75,7 +74,7 @@ async def choose_a_lineup(request: Request) -> Response:
 @router.post("/mystery")
 async def start(request: Request) -> Response:
     form = await forms.posted(request)
-    lineup, key = cast(Lineup, form.choice("lineup", *get_args(Lineup))), checked_key(form.get("key"), "key")
+    lineup, key = cast(Lineup, form.choice("lineup", *get_args(Lineup))), form.key
     match = await database(request).write(mystery.start, key + lineup, lineup, render.visitor(request))
     return render.redirect(request, f"/mystery/{match.id}")
 

@@ -21,7 +21,7 @@ from app.pages.forms import Form
 from app.play import records, solo, stats
 from app.play.records import Move, Record
 from app.play.tally import Breakdown
-from app.store.tokens import checked_key, new_key
+from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web.services import analyst, database
 
@@ -62,7 +62,7 @@ def _move(tx: Transaction, form: Form, rules: Rules, owner: str | None, shown: b
     if game_id := form.get("game"):
         record = solo.move(tx, solo.load(tx, game_id), move, shown)
     else:
-        record = solo.start(tx, checked_key(form.get("key"), "key"), rules, move.door, owner, "browser", shown)
+        record = solo.start(tx, form.key, rules, move.door, owner, "browser", shown)
     return _table(tx, rules, owner, record)
 
 

@@ -3,7 +3,7 @@
 from app.pages import assets, hosting, lab, learn, mystery, play, stats
 from app.pages.classes import console, editor, join, projector, seat, teach
 
-ROUTERS = [
+PAGE_ROUTERS = [
     module.router
     for module in (seat, play, assets, join, stats, lab, learn, mystery, hosting, teach, editor, console, projector)
 ]

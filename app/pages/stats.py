@@ -86,7 +86,7 @@ def _with_and_without_odds(found: RulesStats) -> Bars:
 @router.get("/stats")
 async def statistics(request: Request) -> Response:
     context = await database(request).read(_load, _choice(request))
-    return render.page(request, "stats/page.html", query=request.url.query, **context)
+    return render.welcome(request, render.page(request, "stats/page.html", query=request.url.query, **context))
 
 
 @router.get("/stats/live")

@@ -48,15 +48,15 @@ def the_car(rules: Rules) -> str:
 
 def story(rules: Rules) -> str:
     """The rules in full."""
-    hidden = f"There are {rules.doors:,} doors, with {'a car behind one' if rules.cars == 1 else f'cars behind {rules.cars}'}."
+    cars = "a car behind one" if rules.cars == 1 else f"cars behind {rules.cars}"
+    hidden = f"There are {rules.doors:,} doors, with {cars}."
     placed = f"The car is placed with odds {_weights(rules.prior)}." if rules.prior else ""
-    opens = f"You pick a door, and the host opens {rules.opens[0] if rules.opens[0] > 1 else 'one'}."
+    opens = f"{rules.opens[0] if rules.opens[0] > 1 else 'one'}"
     if rules.stages > 1:
-        opens = (
-            f"You pick a door. The host opens {rules.stage_ends[-1]} in {rules.stages} stages, and you decide after each."
-        )
+        opens = f"{rules.stage_ends[-1]} in {rules.stages} stages, with a decision after each"
+    moves = f"You pick a door, and the host opens {opens}."
     shuffled = "Before your last decision, everything behind the shut doors is shuffled." * rules.reshuffle
-    return " ".join(part for part in (hidden, placed, opens, *_host(rules), shuffled) if part)
+    return " ".join(part for part in (hidden, placed, moves, *_host(rules), shuffled) if part)
 
 
 def _host(rules: Rules) -> list[str]:
@@ -106,7 +106,7 @@ def row_doors(row: Row) -> str:
 def in_counts(found: Posterior, told: Explanation) -> str:
     rules, seen, about = found.rules, found.seen, "about " * told.rounded
     rows = sorted((row for row in told.rows if row.posterior.value), key=lambda row: -row.posterior.value)
-    places = []
+    places: list[str] = []
     for row in sorted(rows[:4], key=lambda row: row.doors):
         games = f"{about}{row.alike:,}" if row.alike else "fewer than 1"
         verb = "" if places else f" {'have' if row.alike > 1 else 'has'} {the_car(rules)}"

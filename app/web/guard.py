@@ -52,8 +52,7 @@ class Guard:
         headers = Headers(scope=scope)
         if int(headers.get("content-length", 0)) > MAX_BODY:
             return TooLarge()
-        # The API reads no cookie, so another site's request carries nobody's authority there.
-        if scope["path"].startswith("/api/") or self._from_here(headers):
+        if self._from_here(headers):
             return None
         return Forbidden("This request came from another site, so it was ignored. Open the page and try again.")
 

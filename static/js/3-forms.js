@@ -14,7 +14,8 @@ document.addEventListener("htmx:after:swap", enhance);
 
 document.addEventListener("input", ({ target }) => {
   if (target.type === "range") {
-    byId(target.dataset.sets).value = target.dataset.log ? Math.round(10 ** target.value) : target.value;
+    const { sets, log, over } = target.dataset;
+    byId(sets).value = log ? Math.round(10 ** target.value) : over ? `${target.value}/${over}` : target.value;
   } else if (target.type === "datetime-local" && target.value) {
     target.form.elements.utc_offset.value = -new Date(target.value).getTimezoneOffset();
   }
@@ -25,6 +26,11 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-print]")) print();
   if (target.id === "notice") target.textContent = "";
 });
+
+// A double click on the console is one press, or Next would skip a step.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("#now button")) event.preventDefault();
+}, true);
 
 // A secret link keeps its token after the #, which reaches no log and no Referer.
 function openSecretLink() {

@@ -20,7 +20,6 @@ from app.pages.classes.invitation import invitation
 from app.pages.classes.teach import closing_time
 from app.pages.forms import Form
 from app.play.export import moment
-from app.store.tokens import checked_key
 from app.store.transaction import Transaction
 from app.web import downloads, rooms
 from app.web.services import database, services
@@ -156,7 +155,7 @@ async def change_a_player(request: Request, code: str, player_id: str) -> Respon
 
 @router.post("/teach/{code}/rehearse")
 async def rehearse(request: Request, code: str) -> Response:
-    key, token = checked_key((await forms.posted(request)).get("key"), "key"), cookies.instructor_token(request)
+    key, token = (await forms.posted(request)).key, cookies.instructor_token(request)
     services(request).throttle.check_creation(request)
     created = await database(request).write(control.rehearse, code, token, key)
     response = render.redirect(request, f"/teach/{created.code}")

@@ -12,7 +12,6 @@ from app.core.fields import parse
 from app.core.rules import Rules
 from app.pages import forms, render
 from app.pages.forms import Form
-from app.store.tokens import checked_key
 from app.store.transaction import Transaction
 from app.web.services import database, services
 
@@ -98,7 +97,7 @@ async def lesson_page(request: Request, lesson_id: str) -> Response:
 
 
 async def save_copy(request: Request, lesson: Lesson) -> Response:
-    key = checked_key((await forms.posted(request)).get("key"), "key") + lesson.text
+    key = (await forms.posted(request)).key + lesson.text
     services(request).throttle.check_creation(request)
     return render.redirect(
         request, f"/lessons/{await database(request).write(library.add, key, owner_of(request), lesson)}"

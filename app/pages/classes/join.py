@@ -11,7 +11,7 @@ from app.core.fields import parse
 from app.pages import forms, render
 from app.pages.classes import cookies
 from app.pages.forms import Form
-from app.store.tokens import checked_key, new_key
+from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web.services import database, services
 
@@ -31,7 +31,7 @@ def _look_up(tx: Transaction, code: str, held: dict[str, str]) -> tuple[Class, P
 
 
 def _join(tx: Transaction, form: Form, held: dict[str, str]) -> Seated:
-    code, key = access.tidy_code(form.get("code")), checked_key(form.get("key"), "key")
+    code, key = access.tidy_code(form.get("code")), form.key
     if not code:
         raise Invalid("Type the code that is on the screen.", "code")
     if len(code) == seats.MOVE_CODE_LENGTH:

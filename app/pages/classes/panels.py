@@ -51,7 +51,8 @@ def _sightings(results: Breakdown, prefix: str) -> Bars | None:
         sum(each.games for each in results.sightings),
     )
     title = f"{prefix}The car was behind the first pick in {own:,} of {games:,}"
-    return Bars(title, bars, "Games with the car behind the pick", mark="exact posterior") if bars else None
+    note = f"The {_MOST_BARS} commonest cases." * (len(results.sightings) > _MOST_BARS)
+    return Bars(title, bars, "Games with the car behind the pick", note, mark="exact posterior") if bars else None
 
 
 def _group(group: GroupResults) -> dict[str, Figure | None]:
@@ -113,23 +114,18 @@ def _truth(question: QuestionResults) -> str:
 
 
 def _behaviour(question: QuestionResults) -> Bars | None:
-    newcomers = question.question == "seen_before"
-    names = {"yes": "Knew the game", "no": "Newcomers"}
+    rates = {each.answer: f.percent(each.rate.value, 0) for each in question.behaviour}
+    names, title = {"yes": "Knew the game", "no": "Newcomers"}, "What people said, against what they then did"
+    if "no" in rates:
+        title = f"{rates['no']} of newcomers switched" + (f", and {rates['yes']} of the rest" if "yes" in rates else "")
+    elif "switch" in rates:
+        title = f"Of those who said “switch”, {rates['switch']} then did"
     bars = [
-        Bar(
-            names.get(each.answer) or f"Said: {_label(question, each.answer)}",
-            each.rate,
-            "switch",
-            text=f"{each.switched:,} of {each.players:,}",
-        )
+        Bar(label, each.rate, "switch", text=f"{each.switched:,} of {each.players:,}")
         for each in question.behaviour
+        for label in [names.get(each.answer) or f"Said: {_label(question, each.answer)}"]
     ]
-    if not bars:
-        return None
-    most = max(bars, key=lambda bar: bar.value.value if bar.value else 0)
-    subject = "Newcomers and the rest" if newcomers else "Belief against behaviour"
-    title = f"{subject}: “{most.label}” switched most"
-    return Bars(title, bars, "Players who switched at their next free choice")
+    return Bars(title, bars, "Players who switched at their next free choice") if bars else None
 
 
 def _question(found: Results, step: StepResults, question: QuestionResults) -> dict[str, Figure | None]:

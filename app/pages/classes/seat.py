@@ -19,7 +19,7 @@ from app.pages.classes import cookies, panels
 from app.pages.forms import Form
 from app.pages.play import read_move
 from app.play import records
-from app.store.tokens import checked_key, new_key
+from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web import rooms
 from app.web.live import Snapshot
@@ -98,9 +98,7 @@ def _act(tx: Transaction, code: str, token: str | None, form: Form) -> Standing:
     if game_id := form.get("game"):
         played = games.move_in_class(tx, access.tidy_code(code), game_id, token, move)
     else:
-        played = games.start_with_token(
-            tx, code, token, checked_key(form.get("key"), "key"), move.door, "browser", step
-        )
+        played = games.start_with_token(tx, code, token, form.key, move.door, "browser", step)
     assert played.klass
     assert played.player
     return progress.standing(tx, played.klass, played.player, played.record)

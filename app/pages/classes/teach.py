@@ -14,7 +14,7 @@ from app.core.fields import parse
 from app.pages import forms, render
 from app.pages.classes import cookies
 from app.pages.forms import Form
-from app.store.tokens import checked_key, new_key
+from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web.services import database, services
 
@@ -68,7 +68,7 @@ def _create(tx: Transaction, form: Form) -> control.Created:
     }
     new = parse(NewClass, values)
     # Going back and choosing differently is a new class, though the form's key is the same.
-    return control.create(tx, checked_key(form.get("key"), "key") + repr(values), new)
+    return control.create(tx, form.key + repr(values), new)
 
 
 @router.post("/teach")

@@ -68,9 +68,8 @@ def _two_hosts(rules: Rules, pick: int) -> Table:
     ]
     listed = [door for door in rules.all_doors[:_MOST_DOORS_LISTED] if door != pick]
     rows += [(f"Leaves door {d} shut", Chance.of(shut[d - 1]), Chance.of(left_shut_evenly(rules))) for d in listed]
-    note = (
-        f"The player picks door {pick}. The door rows are for games with the car behind it. A dash would cost too much."
-    )
+    note = f"The player picks door {pick}. The door rows are for games with the car behind it."
+    note += " A dash would cost too much." * any(None in row for row in rows)
     return Table(
         "The maximum-entropy host beside the coin-flip host", ["Figure", "Maximum entropy", "Coin flip"], rows, note
     )

@@ -16,10 +16,10 @@ FIELDS = ("pick", "opened", "held", "ending")
 
 @dataclass(frozen=True)
 class Observed:
+    seen: Seen | None
     found: Posterior
     stage: Stage | None
     expects: str | None  # what the next press means
-    objection: str | None
 
 
 def _read(rules: Rules, form: Form) -> Seen | None:
@@ -62,23 +62,26 @@ def observed(rules: Rules, form: Form, start: Seen | None = None) -> Observed:
     after, objection = _act(rules, before, door, action), None
     try:
         seen = after and observe(rules, after.pick, after.opened, after.held, after.offered, after.spoiled)
-        found = posterior(rules, seen)
+        found = _odds(rules, seen)
     except Invalid as error:
         if after == before:
             raise
-        found, objection = posterior(rules, before), error.message
-    if (seen := found.seen) != before or action or start:
+        seen, found, objection = before, _odds(rules, before), error.message
+    if seen != before or action or start:
         ending = "" if not seen else "no_offer" if not seen.offered else "spoiled" * seen.spoiled
         lists = [" ".join(map(str, doors)) for doors in ((seen.pick,), seen.opened, seen.held)] if seen else [""] * 3
         form.values |= dict(zip(FIELDS, [*lists, ending], strict=True))
     expects = _expects(rules, seen)
-    return Observed(
-        found, _stage(found, expects, objection) if rules.doors <= MAX_PLAY_DOORS else None, expects, objection
-    )
+    shown = _stage(seen, found, expects, objection) if rules.doors <= MAX_PLAY_DOORS else None
+    return Observed(seen, found, shown, expects)
 
 
-def _stage(found: Posterior, expects: str | None, objection: str | None) -> Stage:
-    seen = found.seen
+def _odds(rules: Rules, seen: Seen | None) -> Posterior:
+    """A pick alone tells nothing, since it is not yet known whether an offer comes."""
+    return posterior(rules, seen if seen and (seen.opened or not seen.offered) else None)
+
+
+def _stage(seen: Seen | None, found: Posterior, expects: str | None, objection: str | None) -> Stage:
     doors = stage.doors(found.rules, seen, found.chances)
     for door in doors:
         if door.enabled and seen and door.number == seen.holding:

@@ -21,7 +21,7 @@ def build(rules: Rules, form: Form) -> dict[str, Any]:
     found = seen.found
     working, rows = figures.working(found, MAX_DOORS), explanation.explain(found).rows
     shown: dict[str, Figure] = {"bayes-table": working.table, "posterior": _bars(found, rows)}
-    if found.seen and (found.seen.opened or not found.seen.offered):
+    if found.seen:
         shown["tree"] = tree(found)
     return {"observed": seen, "working": working, "odds": explanation.odds_form(found), "figures": shown}
 

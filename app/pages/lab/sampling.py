@@ -25,18 +25,17 @@ _MOST = 10
 
 def build(rules: Rules, form: Form) -> dict[str, Any]:
     seen = observed(rules, form, None if form.has_any(("pick", "door", "action")) else explanation.example(rules))
-    samples, seed = form.whole("samples", 1, MAX_SAMPLES, 2000), form.whole("seed", 0, 2**64 - 1, 1)
-    return {"observed": seen, **compare(seen.found, samples, seed)}
+    samples, seed = form.whole("samples", 1, MAX_SAMPLES, 1000), form.whole("seed", 0, 2**64 - 1, 1)
+    return {"observed": seen, **compare(seen.found, seen.seen or Seen(1), samples, seed)}
 
 
-def compare(exact: Posterior, samples: int, seed: int) -> dict[str, Any]:
+def compare(exact: Posterior, seen: Seen, samples: int, seed: int) -> dict[str, Any]:
     drawn, notes = dict[Method, Samples](), []
     for method in _TONES:
         try:
             drawn[method] = sample(exact, method, samples, seed, steps=1_500_000)
         except Invalid as error:
             notes.append(f"{method.title()} sampling: {error.message}")
-    seen = exact.seen or Seen(1)
     shown: dict[str, Figure] = {
         "table": _conditional(exact.rules, seen.pick),
         "forward": _forward(exact.rules, seen, seed),
@@ -67,8 +66,9 @@ def _forward(rules: Rules, seen: Seen, seed: int) -> Table:
         assert game.seen
         opened, compared = game.seen.opened, min(len(seen.opened), rules.opens[0])
         shows_car = game.seen.spoiled and len(opened) == compared
-        fits = game.seen.offered == seen.offered and opened[:compared] == seen.opened[:compared]
-        fits &= shows_car == (seen.spoiled and len(seen.opened) == compared)
+        fits = seen == Seen(seen.pick) or game.seen.offered == seen.offered
+        fits &= opened[:compared] == seen.opened[:compared]
+        fits &= not compared or shows_car == (seen.spoiled and len(seen.opened) == compared)
         rows.append(
             [
                 number,
@@ -100,10 +100,10 @@ def _errors(drawn: dict[Method, Samples], samples: int) -> Plot:
         Series(method.title(), [(size, error) for size, error in each.errors], _TONES[method], dash)
         for dash, (method, each) in enumerate(drawn.items())
     ]
-    ends = ", ".join(f"{method} {each.errors[-1][1]:.3f}" for method, each in drawn.items())
+    ends = ", ".join(f"{method} {each.errors[-1][1]:.2g}" for method, each in drawn.items())
     across, up = (
         Axis("Samples (log scale)", 1, samples, short_number, log=True),
-        Axis("Largest error (log scale)", 1e-4, 1, log=True),
+        Axis("Typical largest error (log scale)", 1e-4, 1, log=True),
     )
     return Plot(
         f"Error at the end: {ends}",

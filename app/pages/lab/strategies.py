@@ -53,7 +53,10 @@ def _table(found: Analysis, names: dict[str, str]) -> Table:
     rows = [[label, *(getattr(part, name) for part in parts)] for name, label in names.items()]
     columns = ["Strategy", "Wins, all games", "Given an offer", "Given an offer and no car shown", "Spoiled"]
     return Table(
-        "Over all games, and given an offer", columns, rows, f"No offer comes in {f.chance(found.no_offer)} of games."
+        "Over all games, and given an offer",
+        columns,
+        rows,
+        f"Share of games with no offer: {f.chance(found.no_offer)}.",
     )
 
 
@@ -119,5 +122,6 @@ def _hosts(rules: Rules, pick: int | Weights, own: Analysis) -> Table:
             wins = [each.win.stay, each.win.switch, each.win.best]
             rows.append([words.HOSTS[name][0], *wins, each.win_given_decision.switch, each.no_offer, each.spoiled])
     columns = ["Host", "Stay", "Switch", "Best play", "Switch, given a choice", "No offer", "Spoiled"]
-    note = "Stay, switch and best play are over all games. For a dash, choose that host to give it more time."
+    note = "Stay, switch and best play are over all games."
+    note += " For a dash, choose that host to give it more time." * any(None in row for row in rows)
     return Table("Every preset host on these doors", columns, rows, note)

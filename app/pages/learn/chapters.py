@@ -192,7 +192,9 @@ def poker_face(form: Form) -> dict[str, Any]:
 
 def sampling(form: Form) -> dict[str, Any]:
     exact = _after(CLASSIC, 3)
-    drawn = sampling_view.compare(exact, form.whole("samples", 1, MAX_SAMPLES, 100), form.whole("seed", 0, 2**32, 1))
+    drawn = sampling_view.compare(
+        exact, Seen(1, (3,)), form.whole("samples", 1, MAX_SAMPLES, 100), form.whole("seed", 0, 2**32, 1)
+    )
     return {"answer": f.chance(exact.evidence), "rules": CLASSIC, **drawn}
 
 

@@ -1,0 +1,54 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.clients import Api, Class
+from tests.servers import Server
+
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+CONFIG = """
+[parameters]
+"path.code" = "{code}"
+"path.player_id" = "{player}"
+"path.game_id" = "{game}"
+
+# A stream never ends, and deleting the class would leave nothing to test. Both are tried with a wrong code.
+[[operations]]
+include-path-regex = "events$"
+parameters = {{ "path.code" = "WRONG" }}
+
+[[operations]]
+include-name = "DELETE /api/v1/classes/{{code}}"
+parameters = {{ "path.code" = "WRONG" }}
+"""
+
+
+def test_schemathesis_finds_no_500_and_no_reply_that_breaks_the_schema(sqlite_url, tmp_path):
+    """For a long run, set FUZZ_EXAMPLES."""
+    with Server(sqlite_url) as server:
+        klass = Class(Api(server), steps=[{"kind": "play"}, {"kind": "question"}])
+        player = klass.join()
+        game = player.post(f"{klass.path}/games")
+        (tmp_path / "schemathesis.toml").write_text(CONFIG.format(code=klass.code, player=player.id, game=game["id"]))
+        command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--seed=1"]
+        command += [f"--checks={CHECKS}", f"--max-examples={os.environ.get('FUZZ_EXAMPLES', 5)}", "--no-color"]
+        command += ["--suppress-health-check=all", "--generation-database=none"]
+        for who, options in ((player, ["--include-tag-regex=students|Games"]), (klass.instructor, [])):
+            header = f"--header=Authorization: Bearer {who.token}"
+            run = subprocess.run(
+                [*command, header, *options], cwd=tmp_path, capture_output=True, text=True, check=False
+            )
+            print(run.stdout[-600:])
+            assert run.returncode == 0, run.stdout[-8000:]
+        assert "Traceback" not in server.log
+
+
+def test_every_request_body_has_an_example(server):
+    document = server.http.get("/openapi.json").json()
+    for path, operations in document["paths"].items():
+        for operation in operations.values():
+            if body := operation.get("requestBody"):
+                schema = body["content"]["application/json"]["schema"]
+                named = document["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
+                assert schema.get("examples") or named.get("examples"), path

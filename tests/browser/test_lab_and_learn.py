@@ -1,0 +1,141 @@
+import csv
+import re
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from app.pages.learn.chapters import CHAPTERS
+from tests.browser.fixtures import PHONE, assert_usable, door, play_game, press
+
+
+def test_the_posterior_is_built_by_pressing_doors_stage_by_stage(device):
+    page = device()
+    page.goto("/lab")
+    page.get_by_label("Doors", exact=True).fill("4")
+    page.get_by_label("Opened", exact=True).fill("1, 1")
+    expect(page.locator("#story")).to_contain_text("2 stages")
+    steps = [
+        (1, "Which door do I open?"),
+        (1, "cannot do that"),
+        (2, "held now"),
+        (3, "do I open"),
+        (4, "Those are the odds"),
+    ]
+    for number, words in steps:
+        door(page, number).click()
+        expect(page.locator("#patter")).to_contain_text(words)
+    expect(page.locator("#counts")).to_contain_text("Switching to door 1 is best: it wins 4/7")
+    shared = device()
+    shared.goto(page.url)
+    assert shared.locator("#counts").inner_text() == page.locator("#counts").inner_text()
+    page.get_by_role("link", name="Play these rules").click()
+    expect(page.locator("#wings")).to_contain_text("4 doors · 2 stages")
+
+
+def test_no_offer_is_evidence_too(device):
+    page = device()
+    page.goto("/lab?host=hell&pick=1")
+    expect(page.locator("#counts")).to_contain_text("Every door has the same chance")
+    page.get_by_role("button", name="No offer came").click()
+    expect(page.locator("#counts")).to_contain_text("200 go this way: he makes no offer")
+    assert page.locator(".ruled-out").count() == 3
+
+
+@pytest.mark.parametrize(
+    ("view", "label", "typed", "words"),
+    [
+        ("posterior?pick=1&opened=2", "Prior", "3 2 1", "it wins 3/5"),
+        ("strategies?doors=4&opens=1,1", "A plan of your own", "Switch, stay", "3/8 (37.5%)"),
+        ("information", "Prior", "3;2;1", "q = 1/3, 1/4 and 2/5"),
+        ("game-theory", "Prior", "3,2,1", "7/12 (58.3%)"),
+        ("simulation?host=crawl", "Games", "100 000 000", "of 100,000,000 games"),
+        ("sampling", "Samples", "5000", "weighed all 5,000"),
+        ("bayes", "Likelihood 2", "0,2", "19/23"),
+    ],
+)
+def test_each_view_follows_its_fields_and_fits_a_phone(device, view, label, typed, words):
+    page = device()
+    page.goto(f"/lab/{view}")
+    field = page.get_by_label(label, exact=True)
+    field.fill("nonsense")
+    expect(field).to_have_attribute("aria-invalid", "true")
+    expect(field).to_be_focused()
+    field.fill(typed)
+    expect(page.locator("#view")).to_contain_text(words)
+    page.set_viewport_size(PHONE)
+    assert_usable(page)
+    links = page.locator(".downloads a").evaluate_all("links => links.map(link => link.href)")
+    files = [page.evaluate("url => fetch(url).then(reply => reply.text())", link) for link in links]
+    for link, text in zip(links, files, strict=True):
+        if link.endswith(".svg"):
+            assert len(ElementTree.fromstring(text).findall(".//{*}text")) > 3
+        else:
+            assert len({len(row) for row in csv.reader(text.splitlines())}) == 1 < len(text.splitlines())
+    assert {link[-3:] for link in links} == {"svg", "csv"}
+
+
+ACTIVITIES = {
+    "why-switch": ("2/3", lambda page: page.get_by_label("Switch", exact=True).check(), "you win 200"),
+    "bayes": (
+        "1",
+        lambda page: (door(page, 1).click(), page.get_by_role("button", name="Door 3 Open").click()),
+        "For door 2 it is 2",
+    ),
+    "what-he-knows": ("1/2", lambda page: page.get_by_role("slider").fill("0.7"), "switching wins 17/27"),
+    "more-doors": ("99/100", lambda page: page.get_by_role("slider").fill("8"), "99,999,999 times as good"),
+    "habits": ("1", lambda page: page.get_by_role("slider").fill("1"), "He opens 3 (1/3 of games)"),
+    "poker-face": ("7/12", lambda page: page.get_by_role("slider").fill("8"), "1/2 (50%)"),
+    "sampling": ("1/2", lambda page: page.get_by_role("slider").fill("4"), "weighed all 10,000"),
+    "elsewhere": ("30%", lambda page: page.get_by_role("slider").first.fill("0.5"), "right 8/9"),
+    "four-doors": ("3/8", lambda page: page.get_by_text("Show the Bayes table").click(), "The idea carried over"),
+}
+
+
+@pytest.mark.parametrize("slug", CHAPTERS)
+def test_each_chapter_asks_for_a_prediction_and_gives_something_to_do(device, slug):
+    (answer, act, words), page = ACTIVITIES[slug], device(PHONE, color_scheme="dark" if len(slug) % 2 else "light")
+    page.goto("/learn")
+    page.get_by_role("link", name=CHAPTERS[slug].title).click()
+    expect(page.locator("#onward")).to_have_count(0)
+    page.locator("#prediction").get_by_label(answer, exact=True).check()
+    expect(page.locator("#feedback")).to_contain_text(f"Yes: {answer}.")
+    act(page)
+    expect(page.locator("#chapter")).to_contain_text(words)
+    assert_usable(page)
+    for name in ("Play these rules", "Open in the lab"):
+        address = page.get_by_role("link", name=name).get_attribute("href")
+        assert page.evaluate("url => fetch(url).then(reply => reply.status)", address) == 200
+
+
+@pytest.mark.parametrize("mode", ["practice", "contest", "bits"])
+def test_being_the_host(device, mode):
+    page = device(PHONE)
+    page.goto("/host")
+    assert_usable(page)
+    page.locator(f"button[value={mode}]").click()
+    for number in (1, 2):
+        expect(page.locator("#wings")).to_contain_text(f"game {number} of")
+        assert_usable(page)
+        press(page, page.locator(".door button:enabled").first)
+        expect(page.locator("#right")).to_contain_text(f"of {number} game")
+        press(page, page.get_by_role("link", name="Next game"))
+
+
+@pytest.mark.parametrize("lineup", ["six", "bias"])
+def test_the_mystery_host(device, lineup):
+    page = device(PHONE)
+    page.goto("/mystery")
+    assert_usable(page)
+    page.locator(f"button[value={lineup}]").click()
+    for _ in range(2):
+        play_game(page)
+        press(page, page.get_by_role("link", name="Play again"))
+    assert_usable(page)
+    assert "host=" not in page.content()
+    if lineup == "bias":
+        page.get_by_label("Your estimate of q", exact=True).fill("40%")
+    page.get_by_role("button", name=re.compile("Angel|Reveal it")).click()
+    expect(page.locator("#truth")).to_contain_text("After 2 games")
+    expect(page.locator("#truth")).to_contain_text("host=")
+    assert_usable(page)

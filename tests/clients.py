@@ -1,0 +1,138 @@
+"""Small clients that use the product as a program or a browser without scripts would."""
+
+import csv
+import io
+import json
+import re
+import secrets
+from collections import Counter
+from contextlib import contextmanager
+
+import httpx
+from sqlalchemy import select
+
+from app.play import records, stats, tally
+from app.store import tables
+from app.store.engine import open_engine, transaction
+
+
+def new_key():
+    return secrets.token_urlsafe(24)
+
+
+class Api:
+    def __init__(self, server, token=None):
+        self.server, self.token = server, token
+
+    def using(self, token):
+        return Api(self.server, token)
+
+    def headers(self, key=None):
+        return ({"Authorization": f"Bearer {self.token}"} if self.token else {}) | (
+            {"Idempotency-Key": key} if key else {}
+        )
+
+    def send(self, method, path, body=None, key=None, **options):
+        return self.server.http.request(method, f"/api/v1{path}", json=body, headers=self.headers(key), **options)
+
+    def call(self, method, path, body=None, key=None, **options):
+        reply = self.send(method, path, body, key, **options)
+        assert reply.is_success, reply.text
+        return reply.json() if reply.content else None
+
+    def get(self, path, **params):
+        return self.call("GET", path, params=params)
+
+    def post(self, path, key=None, **body):
+        return self.call("POST", path, body, key)
+
+    def refused(self, method, path, body=None, key=None):
+        reply = self.send(method, path, body, key)
+        assert reply.headers["content-type"] == "application/problem+json", reply.text
+        assert reply.json()["status"] == reply.status_code
+        return reply.status_code, reply.json()["detail"]
+
+    def rows(self, path):
+        return list(csv.DictReader(io.StringIO(self.send("GET", path).raise_for_status().text)))
+
+    def finish(self, game, switch=True):
+        while game["state"] == "deciding":
+            held, doors = (game["held"] or [game["pick"]])[-1], (game["rules"] or {}).get("doors", 3)
+            others = [door for door in range(1, doors + 1) if door != held and door not in game["opened"]]
+            door = others[0] if switch or held in game["opened"] else held
+            game = self.post(f"/games/{game['id']}/decision", door=door, stage=game["stage"])
+        return game
+
+    @contextmanager
+    def events(self, path):
+        with self.server.http.stream("GET", f"/api/v1{path}", headers=self.headers()) as reply:
+            assert reply.status_code == 200
+            yield (json.loads(line[6:]) for line in reply.iter_lines() if line.startswith("data: "))
+
+
+class Class:
+    def __init__(self, api, **body):
+        self.api, created = api, api.post("/classes", **{"title": "Statistics"} | body)
+        self.code, self.path = created["code"], f"/classes/{created['code']}"
+        self.instructor, self.projector = (api.using(created[f"{who}_token"]) for who in ("instructor", "projector"))
+
+    def join(self, name="Sam", **more):
+        seat = self.api.post(f"{self.path}/players", name=name, **more)
+        player = self.api.using(seat["token"])
+        player.id, player.seat = seat["id"], seat["seat"]
+        return player
+
+    def set(self, **changes):
+        return self.instructor.call("PATCH", self.path, changes)
+
+    def seat(self, player, **changes):
+        return self.instructor.call("PATCH", f"{self.path}/players/{player.id}", changes)
+
+    def play(self, player, switch=True, pick=1):
+        return player.finish(player.post(f"{self.path}/games", pick=pick), switch)
+
+    def stats(self):
+        return self.instructor.get(f"{self.path}/stats")
+
+
+class Visitor(httpx.Client):
+    """Keeps cookies, follows redirects, and sends a form's hidden fields."""
+
+    def __init__(self, server):
+        super().__init__(base_url=server.url, follow_redirects=True, trust_env=False, timeout=30)
+
+    def submit(self, page, action, **values):
+        text = re.sub(r"<template.*?</template>", "", page.text, flags=re.S)
+        form = re.search(rf'<form[^>]* action="({action})".*?</form>', text, re.S)
+        hidden = re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', form[0])
+        return self.post(form[1], data={name: value.replace("&#34;", '"') for name, value in hidden} | values)
+
+
+def read_all(database, table):
+    engine = open_engine(database)
+    with transaction(engine) as tx:
+        rows = tx.rows(select(table))
+    engine.dispose()
+    return rows
+
+
+def assert_tallies_equal_rows(database):
+    expected, played = Counter(), Counter()
+    for record in map(records.from_row, read_all(database, tables.games)):
+        if not record.finished_at:
+            continue
+        if record.class_code:
+            played[record.owner] += 1
+            books = [(f"class:{record.class_code}", str(record.step), str(record.group_number))]
+        else:
+            part, rules = f"{record.source}:{'shown' if record.odds_shown else 'hidden'}", record.game.rules.id
+            books = [(scope, rules, part) for scope in (stats.EVERYONE, record.owner) if scope]
+            for scope, _, _ in books:
+                expected.update(
+                    [(scope, "index", record.source, rules, "games"), (scope, "total", record.source, "", "games")]
+                )
+        for book in books:
+            expected.update(dict(tally.cells(record, *book)))
+    assert {row[:5]: row[5] for row in read_all(database, tables.tallies) if row[5]} == +expected
+    for row in read_all(database, tables.players):
+        assert sum(step["games"] for step in json.loads(row[11]).values()) == played[row[0]]

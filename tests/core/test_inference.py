@@ -1,0 +1,75 @@
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from scipy.stats import beta
+
+from app.core import explanation, inference, information
+from app.core.analysis import analyse
+from app.core.posterior import posterior
+from app.core.rules import CLASSIC, DIE_ROLL, PRESETS, Host, Rules
+from app.core.seen import Seen
+from tests.core.cases import play_at_random, random_rules, within_noise
+
+HOSTS = [Rules(host=host) for host in (*PRESETS.values(), Host(bias=Fraction(3, 4)), Host(knows=Fraction(1, 2)))]
+
+
+def history(rules, games, rng):
+    finished = (list(play_at_random(rules, rng))[-1] for _ in range(games))
+    return Counter((game.seen, game.placed) for game in finished)
+
+
+def test_the_posterior_over_hosts_is_calibrated():
+    rng, claims = random.Random(1), [[] for _ in range(10)]
+    for _ in range(1500):
+        truth = rng.choice(HOSTS)
+        belief = inference.infer(HOSTS, history(truth, rng.randint(1, 5), rng))
+        for host, chance in zip(HOSTS, belief.chances, strict=True):
+            claims[min(9, int(chance.value * 10))].append((chance.value, host is truth))
+    for band in filter(None, claims):
+        assert within_noise(sum(right for _, right in band), len(band), sum(claim for claim, _ in band) / len(band))
+    assert sum(len(band) > 50 for band in claims) >= 5
+
+
+def test_a_very_unlikely_host_is_not_an_impossible_one():
+    games = {(Seen(1, (2,)), (3,)): 19_000, (Seen(1, (2,)), (1,)): 3}
+    close = Rules(host=Host(knows=Fraction(9999, 10000)))
+    classic, fall, hell, nearly = inference.infer([CLASSIC, HOSTS[1], HOSTS[3], close], games).chances
+    assert (fall.exact, hell.exact) == (None, "0")
+    assert nearly.value / classic.value == pytest.approx((1 - 0.00005) ** 19_000)
+
+
+def test_only_free_choices_say_anything_about_the_bias():
+    games = {(Seen(1, (2,)), (1,)): 7, (Seen(2, (3,)), (2,)): 2, (Seen(1, (3,)), (2,)): 50}
+    found = inference.estimate_bias(games)
+    assert (found.lower, found.higher, found.frequentist.value) == (7, 2, 7 / 9)
+    assert found.bayesian.interval == pytest.approx(beta(8, 3).ppf([0.025, 0.975]), abs=1e-5)
+
+
+def test_door_odds_average_over_hosts_reweighed_by_this_game():
+    odds = inference.door_odds([CLASSIC, HOSTS[1]], inference.Belief([3, 7]), Seen(1, (2,)))
+    assert odds == posterior(Rules(host=Host(knows=Fraction(3, 10))), Seen(1, (2,))).chances
+
+
+@pytest.mark.parametrize("bias", [0, Fraction(1, 5), 1])
+def test_the_entropy_curves_equal_the_full_analysis(bias):
+    for pick in (1, 2, 3):
+        found = analyse(inference.with_bias(DIE_ROLL, Fraction(bias)), pick)
+        assert information.doubt_left(DIE_ROLL, pick, Fraction(bias)) == pytest.approx(found.conditional_entropy_bits)
+        assert str(information.best_play(DIE_ROLL, pick, Fraction(bias))) == found.win.best.exact
+
+
+def test_the_counts_tell_the_same_story_as_the_posterior():
+    for seed in range(300):
+        rules = random_rules(seed, 7)
+        for game in play_at_random(rules, random.Random(seed)):
+            found = posterior(rules, game.seen)
+            told = explanation.explain(found)
+            assert sorted(door for row in told.rows for door in row.doors) == list(rules.all_doors)
+            for row in told.rows:
+                assert row.alike / told.alike == pytest.approx(row.posterior.value, abs=0.03 * told.rounded)
+                assert row.product.value == pytest.approx(row.prior.value * row.likelihood.value)
+                assert found.reshuffled or row.posterior == found.chances[row.doors[0] - 1]
+            if told.games:
+                assert told.alike / told.games == pytest.approx(float(found.evidence), abs=0.001 * told.rounded)

@@ -1,0 +1,104 @@
+from contextlib import suppress
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.core import numbers
+from app.core.chance import Chance, difference
+from app.core.errors import Invalid
+from app.core.fields import door_list
+from app.core.spec import HostSpec, RulesSpec, parse_rules, stored_rules
+
+
+@pytest.mark.parametrize("typed", [0.25, "1/4", " 1 / 4 ", "0.25", "0,25", ".25", "25%", "25 %", "2.5E-1", "+0.250"])
+def test_a_quarter_however_it_is_typed(typed):
+    assert numbers.number(typed) == Fraction(1, 4)
+
+
+def test_a_decimal_is_exact():
+    assert numbers.number(0.1) == Fraction(1, 10)
+
+
+@pytest.mark.parametrize(
+    "typed", ["1e999999999", "9" * 5000, "1/0", "", "nan", float("inf"), True, None, "1.2.3", 10**70]
+)
+def test_what_is_no_usable_number_is_refused(typed):
+    with pytest.raises(ValueError, match="number"):
+        numbers.number(typed)
+
+
+@pytest.mark.parametrize("typed", [10**6, 1e6, "1000000", "1,000,000", "1.000.000", "1 000 000", "1e6", " 1_000_000 "])
+def test_a_million_however_it_is_typed(typed):
+    assert numbers.whole(typed, 1, 10**9) == 10**6
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "3,2,1",
+        "3, 2, 1",
+        "3 2 1",
+        "3;2;1",
+        "3:2:1",
+        "[3, 2, 1]",
+        "1/2, 1/3, 1/6",
+        "1 / 2;1 / 3;1 / 6",
+        "1,5 1 0,5",
+        "0,3; 0,2; 0,1",
+        "30 %, 20 %, 10 %",
+        "3\t2\n1,",
+    ],
+)
+def test_weights_however_they_are_typed(typed):
+    assert numbers.weights(typed, 10) == (3, 2, 1)
+
+
+def test_a_run_of_doors():
+    assert door_list("2-5, 9") == (2, 3, 4, 5, 9)
+
+
+@given(st.text("0123456789eE+-.,/% ;:_\n٣", max_size=40) | st.text() | st.floats() | st.integers())
+def test_the_number_parsers_answer_or_refuse(raw):
+    for read in (numbers.number, numbers.probability, door_list, lambda text: numbers.weights(text, 10)):
+        with suppress(ValueError):
+            assert read(raw) == read(raw)
+
+
+_LEAVES = (
+    st.integers(-1, 6)
+    | st.booleans()
+    | st.none()
+    | st.floats()
+    | st.sampled_from(["1/2", "fall", "lowest", "max_entropy", ""])
+)
+_VALUES = st.recursive(_LEAVES, lambda inner: st.lists(inner, max_size=4), max_leaves=30)
+_HOSTS = _LEAVES | st.dictionaries(st.sampled_from(list(HostSpec.model_fields)), _VALUES, max_size=3)
+
+
+@given(st.dictionaries(st.sampled_from(list(RulesSpec.model_fields)), _VALUES, max_size=3), _HOSTS)
+def test_the_rules_parser_gives_rules_or_names_a_field(document, host):
+    try:
+        rules = parse_rules(document | {"host": host})
+    except Invalid as error:
+        field = error.field
+    else:
+        field = "rules"
+        assert stored_rules(rules.text) == rules
+    assert field.startswith("rules")
+
+
+def test_wilson_intervals_equal_scipys():
+    from scipy.stats import binomtest
+
+    for hits, trials in [(0, 1), (1, 1), (3, 10), (0, 50), (667, 1000)]:
+        assert Chance.estimate(hits, trials).interval == pytest.approx(
+            binomtest(hits, trials).proportion_ci(method="wilson")
+        )
+
+
+def test_the_interval_of_a_difference_matches_newcombes_example():
+    assert difference(Chance.estimate(56, 70), Chance.estimate(48, 80)).interval == pytest.approx(
+        (0.0524, 0.3339), abs=1e-4
+    )

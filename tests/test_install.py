@@ -1,0 +1,43 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.clients import Visitor
+from tests.servers import Server
+
+ROOT = Path(__file__).parents[1]
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="Git is missing. Get it with: apt-get install git")
+def test_a_wheel_and_a_git_url_both_install_a_playable_game(tmp_path, sqlite_url):
+    source, environment = tmp_path / "source", tmp_path / "environment"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests", "docs"))
+    for command in (
+        ["init"],
+        ["add", "."],
+        ["-c", "user.name=T", "-c", "user.email=t@example.test", "commit", "-m", "T"],
+    ):
+        run("git", *command, cwd=source)
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, cwd=source)
+    run(sys.executable, "-m", "venv", environment, cwd=tmp_path)
+    pip = environment / "bin" / "pip"
+    for package in (next(tmp_path.glob("*.whl")), f"git+{source.as_uri()}"):
+        run(pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", package, cwd=tmp_path)
+        with (
+            Server(sqlite_url, command=[environment / "bin" / "monty"], cwd=os.sep) as server,
+            Visitor(server) as player,
+        ):
+            deciding = player.submit(player.get("/"), "/play", door=1)
+            assert "You stayed with door 1" in player.submit(deciding, "/play", door=1).text
+            assert all(player.get(path).is_success for path in ("/static/app.css", "/static/swagger-ui.css", "/teach"))
+            assert player.post("/api/v1/analysis", json={"rules": {"doors": 12, "opens": [1] * 9}}).is_success
+        run(pip, "uninstall", "--yes", "monty-hall-lab", cwd=tmp_path)
