@@ -1,5 +1,6 @@
 """The `monty` command. Its imports are late, since each analysis process loads this module too."""
 
+import gc
 import os
 import socket
 import sys
@@ -52,6 +53,7 @@ def serve(
     public_url: Annotated[str | None, Option(help="The address that people use, behind a proxy.")] = None,
 ) -> None:
     """Serve the game. Each option is also a MONTY_* environment variable."""
+    gc.disable()  # imports make no garbage worth the time. The application turns it on again.
     import uvicorn
 
     from app.store.engine import CannotStart, open_engine

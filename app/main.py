@@ -1,6 +1,7 @@
 """The application: its services, its routes and its replies to errors."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
@@ -18,7 +19,7 @@ from app.api import analysis, classes, games, lessons, matches, students
 from app.api.common import problem
 from app.core.errors import Refusal, Unavailable
 from app.core.fields import explain
-from app.pages.render import error_page
+from app.pages.render import error_page, warm_up
 from app.pages.routes import PAGE_ROUTERS
 from app.settings import Settings
 from app.store.database import Database
@@ -54,10 +55,12 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Services]]:
         hub, analyst = Hub(), Analyst()
         store = Database(settings.database, hub.notify)
-        sweeper = asyncio.create_task(_sweep_now_and_then(store))
+        chores = [asyncio.create_task(_sweep_now_and_then(store)), asyncio.create_task(warm_up(settings.prefix))]
+        _calm_the_collector()
         with on_exit_signal(hub.close, analyst.close):
             yield {"services": Services(settings, store, hub, analyst, Throttle())}
-        sweeper.cancel()
+        for chore in chores:
+            chore.cancel()
         store.close()
 
     app = FastAPI(
@@ -69,6 +72,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         lifespan=lifespan,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         separate_input_output_schemas=False,
     )
     for router in ROUTERS:
@@ -94,6 +98,13 @@ async def health(request: Request) -> Response:
     """200 only when a move could be saved."""
     await database(request).check()
     return JSONResponse({"status": "ok"})
+
+
+def _calm_the_collector() -> None:
+    """With hundreds of requests in flight, the default pace of garbage collection takes half the processor."""
+    gc.freeze()
+    gc.set_threshold(150_000, 10, 10)
+    gc.enable()
 
 
 async def _sweep_now_and_then(store: Database) -> None:

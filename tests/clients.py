@@ -9,6 +9,7 @@ from collections import Counter
 from contextlib import contextmanager
 
 import httpx
+import pytest
 from sqlalchemy import select
 
 from app.play import records, stats, tally
@@ -136,3 +137,12 @@ def assert_tallies_equal_rows(database):
     assert {row[:5]: row[5] for row in read_all(database, tables.tallies) if row[5]} == +expected
     for row in read_all(database, tables.players):
         assert sum(step["games"] for step in json.loads(row[11]).values()) == played[row[0]]
+
+
+def contains(found, expected):
+    """Equal, but for fields that only `found` has."""
+    if isinstance(expected, dict):
+        return all(contains(found[name], value) for name, value in expected.items())
+    if isinstance(expected, list):
+        return all(contains(*pair) for pair in zip(found, expected, strict=True))
+    return found == (pytest.approx(expected) if isinstance(expected, float) else expected)

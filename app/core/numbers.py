@@ -14,7 +14,7 @@ TOO_LARGE = 10**MAX_DIGITS
 # The bounded exponent matters: Fraction("1e999999999") would not return.
 _DECIMAL = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?"
 _NUMBER = re.compile(rf"([+-]?{_DECIMAL})\s*(?:/\s*({_DECIMAL}))?\s*(%?)")
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([,.\s_'])[0-9]{3}(\1[0-9]{3})*")
+_WHOLE = re.compile(r"[0-9]+|[1-9][0-9]{0,2}([,.\s_'])[0-9]{3}(\1[0-9]{3})*")
 _HINT = "Write a number such as 1/3, 0.25 or 25%."
 
 
@@ -48,8 +48,8 @@ def probability(raw: object) -> Fraction:
 
 
 def whole(raw: object, least: int, most: int) -> int:
-    if isinstance(raw, str) and _THOUSANDS.fullmatch(raw.strip()):
-        raw = re.sub(r"\D", "", raw)
+    if isinstance(raw, str) and len(raw) < MAX_DIGITS and _WHOLE.fullmatch(raw.strip()):
+        raw = int(re.sub(r"\D", "", raw))
     try:
         value = raw if type(raw) is int else number(raw)
     except ValueError:

@@ -115,7 +115,11 @@ class Walk:
         key = (pick * self._minds_pick, held, shut, frozenset(belief.items()))
         if key not in self._known:
             children, scale = self._children(pick, held, shut, belief)
-            parts = [part for door, child in children.items() for part in self._after(pick, held, shut, door, child)]
+            parts = [
+                (count * weight, outcome)
+                for door, count in self._distinct(held, children, belief).items()
+                for weight, outcome in self._after(pick, held, shut, door, children[door])
+            ]
             self._known[key] = mix(parts, sum(belief.values()) * scale)
         return self._known[key]
 
@@ -127,13 +131,22 @@ class Walk:
             if options:
                 parts = ((weight, self._open(pick, door, shut, belief)) for door, weight in options.items())
                 return mix(parts, sum(options.values()))
-            doors = sorted(shut, key=lambda door: door != held)
+            doors = sorted(self._distinct(held, shut, belief), key=lambda door: door != held)
             return max((self._open(pick, door, shut, belief) for door in doors), key=lambda outcome: outcome.win)
         cars, total = self._last(shut, belief)
         spend(total.bit_length() ** 2 / 200_000)
         if options:
             return Outcome(Fraction(sum(cars[door] * w for door, w in options.items()), total * sum(options.values())))
         return Outcome(Fraction(max(cars.values()), total), ZERO, entropy(cars.values()) if stage == 0 else 0.0)
+
+    def _distinct(self, held: int, doors: Iterable[int], belief: Belief) -> dict[int, int]:
+        """One door of each kind, with how many are like it."""
+        if not self._relabels:
+            return dict.fromkeys(doors, 1)
+        kinds = defaultdict(list)
+        for door in doors:
+            kinds[_standing(door, held, belief)].append(door)
+        return {alike[0]: len(alike) for alike in kinds.values()}
 
     def _last(self, shut: Doors, belief: Belief) -> tuple[dict[int, int], int]:
         """Each shut door's chance at the last decision, over a common denominator."""
@@ -146,9 +159,13 @@ class Walk:
         return chances, sum(belief.values())
 
 
+def _standing(door: int, held: int, belief: Belief) -> tuple[bool, int, int]:
+    return door != held, belief.get(((door,), True), 0), belief.get(((door,), False), 0)
+
+
 def _relabel(held: int, shut: Doors, belief: Belief) -> tuple[int, Doors, Belief]:
     """An even host ignores door numbers, so number the doors by what is believed of them."""
-    order = sorted(shut, key=lambda d: (d != held, belief.get(((d,), True), 0), belief.get(((d,), False), 0)))
+    order = sorted(shut, key=lambda door: _standing(door, held, belief))
     names = {door: name for name, door in enumerate(order, 1)}
     renamed: Belief = {((names[cars[0]],), knows): weight for (cars, knows), weight in belief.items()}
     return names.get(held, 0), tuple(names.values()), renamed

@@ -1,5 +1,6 @@
 """Templates, cookies and replies."""
 
+import asyncio
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -42,6 +43,14 @@ def environment(prefix: str) -> Environment:
 
     templates.globals.update(url=url, asset=asset, f=formats, words=words, new_key=new_key, forms=forms)
     return templates
+
+
+async def warm_up(prefix: str) -> None:
+    """Compile the templates between early requests, so that the first students to arrive do not wait for it."""
+    templates = environment(prefix)
+    for name in templates.list_templates():
+        await asyncio.sleep(0.005)
+        templates.get_template(name)
 
 
 def prefix(request: Request) -> str:

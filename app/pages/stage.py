@@ -79,7 +79,7 @@ def for_game(rules: Rules, game: Game | None, chances: Sequence[Chance] | None, 
         hides = "One hides a car" if rules.cars == 1 else f"{rules.cars} of them hide a car"
         return Stage(shown, "Pick a door.", f"{hides}; the rest, goats.", "pick", fields={"stage": 0, **fields})
     shown = doors(rules, seen, chances, "best" if seen.at_last_decision(rules) else "likeliest")
-    turn = f"reveal-{game.commitment[:8]}-{len(seen.held)}"
+    turn = f"reveal-{len(seen.held)}"
     if game.ending:
         _open_all(shown, game, seen)
         return Stage(shown, *_result(game, seen), turn, fields)

@@ -1,6 +1,7 @@
 """Sentences about rules and posteriors, generated for the rules in force."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from app.core.explanation import Explanation, Row
 from app.core.posterior import Posterior
@@ -46,6 +47,7 @@ def the_car(rules: Rules) -> str:
     return "the car" if rules.cars == 1 else "a car"
 
 
+@lru_cache(maxsize=256)
 def story(rules: Rules) -> str:
     """The rules in full."""
     cars = "a car behind one" if rules.cars == 1 else f"cars behind {rules.cars}"

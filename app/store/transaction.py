@@ -5,10 +5,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from sqlalchemy import ClauseElement, ColumnElement, Dialect, Insert, Table, and_, bindparam, delete, select, update
-from sqlalchemy.dialects import postgresql, sqlite
 
 from app.store.tables import tallies
 
@@ -48,7 +48,7 @@ def upsert(table: Table, adding: str | None = None) -> Statement:
     """Insert, or on a clash replace the other columns. The column `adding` is added to instead."""
 
     def build(dialect: Dialect) -> ClauseElement:
-        insert: Any = (sqlite if dialect.name == "sqlite" else postgresql).insert(table).inline()
+        insert = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table).inline()
         changes = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
         if adding:
             changes[adding] += table.c[adding]

@@ -111,12 +111,15 @@ def test_even_rules_are_exact_at_every_size():
     assert analyse(parse_rules({"doors": 1000, "cars": 100, "opens": 499})).win.best.exact == "999/5000"
 
 
-def test_what_costs_too_much_is_a_labelled_estimate():
-    host = {"knows": 0, "prefers": list(range(1, 41))}
-    found = analyse(parse_rules({"doors": 40, "opens": [5, 5], "host": host}), steps=300_000)
-    assert found.win.stay.exact is None
-    assert found.win.stay.low < 1 / 40 < found.win.stay.high
-    assert "Estimated" in found.notes["stay"]
+def test_what_costs_too_much_is_a_labelled_estimate_whose_interval_covers_the_truth():
+    covered = 0
+    for doors in range(21, 61):
+        host = {"knows": 0, "prefers": list(range(1, doors + 1))}
+        found = analyse(parse_rules({"doors": doors, "opens": [5, 5], "host": host}), steps=60_000)
+        assert found.win.stay.exact is None
+        assert "Estimated" in found.notes["stay"]
+        covered += found.win.stay.low < 1 / doors < found.win.stay.high
+    assert covered >= 35
 
 
 @pytest.mark.parametrize("method", ["rejection", "importance"])

@@ -18,7 +18,7 @@ from app.store.engine import open_engine, transaction
 from app.store.migrate import REVISIONS, migrate
 from app.store.sweep import DAY, sweep
 from app.store.transaction import insert_into
-from tests.clients import Api, Class, assert_tallies_equal_rows, read_all
+from tests.clients import Api, Class, assert_tallies_equal_rows, contains, read_all
 from tests.servers import Server, free_port
 
 RELEASED = Path(__file__).parent / "released"
@@ -82,15 +82,6 @@ def test_a_filled_database_of_each_released_schema_opens_whole(revision, tmp_pat
             api = Api(server, token)
             assert contains(api.rows(path) if path.endswith(".csv") else api.get(path), expected), path
         assert_tallies_equal_rows(server.database)
-
-
-def contains(found, expected):
-    """Later releases may add fields."""
-    if isinstance(expected, dict):
-        return all(contains(found[name], value) for name, value in expected.items())
-    if isinstance(expected, list):
-        return all(contains(*pair) for pair in zip(found, expected, strict=True))
-    return found == (pytest.approx(expected) if isinstance(expected, float) else expected)
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):

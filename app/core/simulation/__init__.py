@@ -53,7 +53,7 @@ def simulate(rules: Rules, picks: dict[int, int], plan: Plan | None, games: int,
             raise TooMuchWork("Best play costs too much to simulate here. Use 6 doors or fewer, or a plan.", "strategy")
         raise TooMuchWork(f"These rules are played one game at a time. Up to {fit:,} games would fit.", "games")
     spend(min(costs))
-    rng, counts = np.random.default_rng(seed), Counts(rules.doors)
+    rng, counts = np.random.Generator(np.random.SFC64(seed)), Counts(rules.doors)
     _ENGINES[costs.index(min(costs))].play(rules, picks, plan, games, rng, counts)
     wins, firsts = int(counts.wins.sum()), zip(counts.games.tolist(), counts.wins.tolist(), strict=True)
     return Simulation(

@@ -1,7 +1,7 @@
 """A student's page, which follows the instructor."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import Request
 from markupsafe import Markup
@@ -19,6 +19,7 @@ from app.pages.classes import cookies, panels
 from app.pages.forms import Form
 from app.pages.play import read_move
 from app.play import records
+from app.play.records import Record
 from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web import rooms
@@ -32,6 +33,7 @@ def _token(request: Request) -> str | None:
     return request.cookies.get("seat")
 
 
+@lru_cache(maxsize=256)
 def _stage(prefix: str, rules: Rules, game: Game | None, shows_odds: bool) -> tuple[str, Markup, Markup]:
     found = (records.odds(game) if game else records.cached_posterior(rules, None)) if shows_odds else None
     shown = stage.for_game(rules, game, found.chances if found else None)
@@ -40,21 +42,34 @@ def _stage(prefix: str, rules: Rules, game: Game | None, shows_odds: bool) -> tu
     return shown.turn, macros.scene(shown), panel
 
 
-@lru_cache(maxsize=64)
-def _fresh_stage(prefix: str, rules: Rules, shows_odds: bool) -> tuple[str, Markup, Markup]:
-    """The same for the whole room, so it is drawn once."""
-    return _stage(prefix, rules, None, shows_odds)
+class _Table(NamedTuple):
+    action: str
+    step: int
+    id: str  # of the game, or the key that will start one
+    game: Game | None
+    caption: str
+    again: str
+    turn: str
+    scene: Markup
+    panel: Markup
 
 
-def _table(request: Request, now: Standing) -> dict[str, Any]:
-    rules, odds, prefix = now.rules or CLASSIC, now.klass.shows_odds(now.number), render.prefix(request)
-    game = now.record.game if now.record else None
-    return {
-        "game": game,
-        "shown": _stage(prefix, rules, game, odds) if game else _fresh_stage(prefix, rules, odds),
-        "upcoming": _fresh_stage(prefix, rules, odds) if game and game.ending and now.games_left != 0 else None,
-        "key": new_key(),
-    }
+def _table(request: Request, now: Standing, record: Record | None) -> _Table:
+    rules, prefix, game = now.rules or CLASSIC, render.prefix(request), record.game if record else None
+    finished = bool(game and game.ending)
+    # Without its salt, a game is like many others in the room, so its stage is drawn once for them all.
+    alike = game and Game(rules, (), game.cars if finished else (), True, "", game.seen, game.switch_door)
+    caption = f"Game {now.player.in_step(now.number).get('games', 0) + (not finished)}"
+    caption += f" of {now.step.games}" * bool(now.step.games) + f" · {now.group}" * bool(now.step.groups)
+    again = ("Done" if now.games_left == 0 else "Play again") * finished
+    action, own_id = prefix + cookies.seat_path(now.klass.code, now.player.id), record.id if record else new_key()
+    drawn = _stage(prefix, rules, alike, now.klass.shows_odds(now.number))
+    return _Table(action, now.number, own_id, game, caption, again, *drawn)
+
+
+def _at_the_table(now: Standing) -> bool:
+    has_game = now.record is not None or now.games_left != 0
+    return now.step.is_played and now.state == "open" and not now.player.removed and has_game
 
 
 def _discussion(request: Request, found: Results, number: int) -> Markup:
@@ -63,13 +78,12 @@ def _discussion(request: Request, found: Results, number: int) -> Markup:
 
 
 def _context(request: Request, now: Standing, discussion: Markup | None, form: Form | None = None) -> dict[str, Any]:
-    plays = (
-        now.step.is_played and now.state == "open" and not now.player.removed and (now.record or now.games_left != 0)
-    )
+    table = _table(request, now, now.record) if _at_the_table(now) else None
     return {
         "now": now,
         "here": cookies.seat_path(now.klass.code, now.player.id),
-        "table": _table(request, now) if plays else None,
+        "table": table,
+        "upcoming": _table(request, now, None) if table and table.again and now.games_left != 0 else None,
         "discussion": discussion,
         "form": form or Form(),
         "questions": QUESTIONS,
@@ -81,7 +95,7 @@ async def _show(
     request: Request, now: Standing, template: str, status: int = 200, form: Form | None = None
 ) -> Response:
     discussion = None
-    if now.shows_results and not (now.step.is_played and now.state == "open" and (now.record or now.games_left != 0)):
+    if now.shows_results and not _at_the_table(now):
         found, code = services(request), now.klass.code
         snapshot = await found.hub.recent((code, now.klass.cue), lambda: found.database.read(results.overview, code))
         discussion = snapshot.once(now.number, lambda: _discussion(request, snapshot.value.results, now.number))

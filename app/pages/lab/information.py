@@ -7,6 +7,7 @@ from app.core import closed_forms, information, observations
 from app.core.analysis import analyse
 from app.core.chance import Chance
 from app.core.errors import Invalid
+from app.core.posterior import posterior
 from app.core.rules import CLASSIC, MAX_DOORS, Rules
 from app.core.seen import check_door
 from app.pages import formats as f
@@ -21,15 +22,16 @@ def build(rules: Rules, form: Form) -> dict[str, Any]:
     unit, pick = form.choice("unit", *_PER_BIT), check_door(rules, form.whole("pick", 1, MAX_DOORS, 1), "pick")
     if rules.cars > 1:
         raise Invalid("Entropy here is the doubt about one car. Use one car.", "cars")
-    found, three = analyse(rules, pick, steps=2_000_000), Rules(prior=rules.prior) if rules.doors == 3 else CLASSIC
+    found = analyse(rules, pick, steps=2_000_000) if rules.stages == 1 else None
+    three = Rules(prior=rules.prior) if rules.doors == 3 else CLASSIC
 
     def amount(bits: float | None) -> str:
         return f.bits(None if bits is None else bits * _PER_BIT[unit], unit)
 
     facts = {
-        "Entropy before, H(car)": amount(found.prior_entropy_bits),
-        "Conditional entropy, H(car | seen)": amount(found.conditional_entropy_bits),
-        "Mutual information, the mean KL gain": amount(found.mutual_information_bits),
+        "Entropy before, H(car)": amount(posterior(rules, None).entropy_bits),
+        "Conditional entropy, H(car | seen)": amount(found.conditional_entropy_bits if found else None),
+        "Mutual information, the mean KL gain": amount(found.mutual_information_bits if found else None),
     }
     shown: dict[str, Figure] = {
         "gains": _gains(rules, pick, unit),
@@ -38,9 +40,9 @@ def build(rules: Rules, form: Form) -> dict[str, Any]:
         "doors": gain_by_doors(unit),
     }
     note = (
-        found.notes.get("conditional_entropy_bits")
-        or "After a reshuffle, information gained has no meaning." * rules.reshuffle
+        found.notes.get("conditional_entropy_bits") if found else "In stages, what is learnt depends on how you play."
     )
+    note = note or "After a reshuffle, information gained has no meaning." * rules.reshuffle
     return {"facts": facts, "note": note, "figures": shown}
 
 

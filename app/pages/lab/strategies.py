@@ -27,7 +27,7 @@ _MOST_PLAN_STAGES = 4
 def build(rules: Rules, form: Form) -> dict[str, Any]:
     pick = form.read("pick", read_pick, "1")
     plan = form.read("plan", read_strategy) if form.get("plan") else None
-    found, picks = analyse(rules, pick, plan, steps=1_200_000), pick_weights(rules, pick)
+    found, picks = analyse(rules, pick, plan), pick_weights(rules, pick)
     names = {name: label for name, label in _NAMES.items() if plan or name != "plan"}
     shown: dict[str, Figure | None] = {
         "wins": _wins(found, names),

@@ -1,0 +1,76 @@
+"""Every feature through each interface, at its usual size and at ten times that. It prints the slowest."""
+
+from collections.abc import Callable
+from functools import partial
+
+from app.pages.lab import VIEWS
+from app.pages.learn.chapters import CHAPTERS
+from benchmarks.common import fresh_server, median_time, ms, report
+from tests.clients import Api, Class, Visitor
+from tests.servers import Server
+
+Calls = dict[str, Callable[[], object]]
+
+
+def _play(visitor: Visitor, query: str) -> None:
+    visitor.submit(visitor.submit(visitor.get(f"/?{query}"), "/play", door=1), "/play", door=1)
+
+
+def _class(server: Server, visitor: Visitor, students: int) -> Calls:
+    klass = Class(Api(server), lesson="classic")
+    players = [klass.join(f"Student {number}") for number in range(students)]
+    for step, answer in ((1, "no"), (2, "stay"), (3, "1/2"), (4, None)):
+        klass.set(step=step)
+        for player in players:
+            player.post(f"{klass.path}/answers", answer=answer) if answer else klass.play(player, player.seat % 2)
+    klass.set(step=5)
+    console = visitor.post(f"/teach/{klass.code}/open", data={"token": klass.instructor.token}).url.path
+    seat = visitor.submit(visitor.get("/join"), "/join", code=klass.code, name="Sam").url.path
+    ends = ("", "/live", "/summary", "/games.csv", "/answers.csv", "/students.csv", "/class.xlsx")
+    pages = {f"console{end}": console + end for end in ends} | {"projector": f"/projector/{klass.code}", "seat": seat}
+    calls: Calls = {name: partial(visitor.get, path) for name, path in pages.items()}
+    calls |= {
+        "class stats JSON": klass.stats,
+        "class players JSON": partial(klass.instructor.get, f"{klass.path}/players"),
+    }
+    return {f"{name}, {students:,} students": call for name, call in calls.items()}
+
+
+def _rules(server: Server, visitor: Visitor, doors: int) -> Calls:
+    api, rules, query = Api(server), {"doors": doors, "opens": doors // 2}, f"doors={doors}&opens={doors // 2}"
+    calls: Calls = {f"/lab/{view}": partial(visitor.get, f"/lab/{view}?{query}") for view in VIEWS}
+    calls |= {
+        f"JSON {path}": partial(api.post, path, rules=rules) for path in ("/analysis", "/equilibrium", "/simulations")
+    }
+    calls["JSON /posterior"] = partial(api.post, "/posterior", rules=rules, opened=list(range(2, 2 + doors // 2)))
+    if doors <= 100:
+        calls["a game in five page loads"] = partial(_play, visitor, query)
+        calls["a game through the API"] = lambda: api.finish(api.post("/games", rules=rules, pick=1))
+        calls |= {path: partial(visitor.get, f"{path}?{query}") for path in ("/autoplay", "/stats")}
+    return {f"{name}, {doors:,} doors": call for name, call in calls.items()}
+
+
+def features() -> None:
+    with fresh_server() as server, Visitor(server) as visitor:
+        matches = [visitor.post(path, data={}).url.path for path in ("/mystery", "/host", "/lessons")]
+        pages = [
+            "/teach",
+            "/join",
+            "/learn",
+            "/openapi.json",
+            *matches,
+            *(f"/learn/{slug}?guess=1" for slug in CHAPTERS),
+        ]
+        usual: Calls = {path: partial(visitor.get, path) for path in pages}
+        sizes = {
+            "usual size (3 and 10 doors, 100 students)": usual
+            | _rules(server, visitor, 3)
+            | _rules(server, visitor, 10)
+            | _class(server, visitor, 100),
+            "ten times that (100 doors, 1,000 students)": _rules(server, visitor, 100) | _class(server, visitor, 1000),
+            "1,000 doors": _rules(server, visitor, 1000),
+        }
+        for size, calls in sizes.items():
+            times = sorted((median_time(call, 3), name) for name, call in calls.items())
+            slowest = "; ".join(f"{name} {ms(seconds)}" for seconds, name in times[:-4:-1])
+            report(f"{len(times)} features at {size}", f"median {ms(times[len(times) // 2][0])}. Slowest: {slowest}")
