@@ -10,10 +10,11 @@ from app.classroom import access, answers, model
 from app.classroom.answers import Answers
 from app.classroom.lessons import OPTIONS, Kind, Question
 from app.classroom.model import MYSTERY_HOSTS, Class, Player, State
-from app.core.analysis import Wins, analyse
+from app.core.analysis import win_when_deciding
 from app.core.chance import Chance, difference
 from app.core.inference import infer
 from app.core.rules import Rules
+from app.core.strategy import SWITCH
 from app.play import mystery, tally
 from app.play.tally import Breakdown, Lines, Switching
 from app.store.transaction import Transaction
@@ -145,8 +146,8 @@ def _step(
 
 
 @lru_cache(maxsize=256)
-def wins_when_deciding(rules: Rules) -> Wins:
-    return analyse(rules, None, steps=60_000).win_given_decision
+def _switch_wins(rules: Rules) -> Chance | None:
+    return win_when_deciding(rules, SWITCH.plan(rules), 60_000)
 
 
 def _question(klass: Class, number: int, present: list[Player], given: Answers) -> QuestionResults:
@@ -169,7 +170,7 @@ def _question(klass: Class, number: int, present: list[Player], given: Answers) 
         rules=step.rules.document,
         answers=counts,
         mean=sum(values[text] * count for text, count in raw.items()) / raw.total() if values else None,
-        switch_wins=wins_when_deciding(step.rules).switch if discussed and step.question != "seen_before" else None,
+        switch_wins=_switch_wins(step.rules) if discussed and step.question != "seen_before" else None,
         behaviour=[
             Behaviour(label, deciders[label], switchers[label], Chance.estimate(switchers[label], deciders[label]))
             for label in counts

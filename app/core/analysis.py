@@ -86,6 +86,11 @@ def exact_win(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: flo
     return (_exact(rules, picks, plan, steps) or _Figures()).win
 
 
+def win_when_deciding(rules: Rules, plan: Plan | None, steps: float) -> Chance | None:
+    """Given an offer and no car shown, with the pick made at random."""
+    return _figures(rules, pick_weights(rules, None), plan, steps).given_decision
+
+
 def wins_by_first_door(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> dict[int, Chance]:
     """The chance of a win given the first door opened. Empty if it would cost too much."""
     opens, wins = defaultdict[int, Fraction](Fraction), defaultdict[int, Fraction](Fraction)

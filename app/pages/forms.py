@@ -16,6 +16,7 @@ from app.core.spec import parse_rules
 from app.store.tokens import checked_key
 
 T = TypeVar("T")
+_MOST_FIELDS = 10_000  # the longest lesson has under half as many
 _GAME_FIELDS = ("doors", "cars", "opens", "prior", "reshuffle")
 _HOST_FIELDS = ("knows", "prefers", "bias", "offers_if_right", "offers_if_wrong", "may_open_pick", "table")
 HOST_DETAILS = (*_HOST_FIELDS, "weights")
@@ -91,7 +92,11 @@ def query(request: Request) -> Form:
 
 async def posted(request: Request) -> Form:
     """Every form here is URL-encoded."""
-    return Form(dict(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True)))
+    text = (await request.body()).decode(errors="replace")
+    try:
+        return Form(dict(parse_qsl(text, keep_blank_values=True, max_num_fields=_MOST_FIELDS)))
+    except ValueError:
+        raise Invalid(f"A form can have at most {_MOST_FIELDS:,} fields.") from None
 
 
 def _table(text: str) -> Any:

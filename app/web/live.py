@@ -114,8 +114,8 @@ class Hub:
                 channel.task.cancel()
                 if channels.get(key) is channel:
                     del channels[key]
-                if not channels:
-                    self._channels.pop(topic, None)
+                    if not channels:
+                        del self._channels[topic]
 
     def stream(
         self,
