@@ -68,6 +68,9 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         version=version("monty-hall-lab"),
         description=_ABOUT,
         servers=[{"url": settings.prefix or "/"}],
+        openapi_tags=[
+            {"name": tag} for each in (games, analysis, classes, students, lessons, matches) for tag in each.router.tags
+        ],
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,

@@ -146,7 +146,8 @@ async def move_a_seat(request: Request, code: str, player_id: str) -> MoveCode:
 
 
 def _results(tx: Transaction, code: str, token: str | None) -> Results:
-    return results.overview(tx, access.as_viewer(tx, code, token)[0].code).results
+    klass, player = access.as_viewer(tx, code, token)
+    return results.overview(tx, klass.code, results.own_step(klass, player)).results
 
 
 @router.get("/classes/{code}/stats", openapi_extra=NEEDS_TOKEN)
@@ -174,7 +175,7 @@ async def follow_results(request: Request, code: str) -> Response:
         access.check_results(now.klass, seat, token)
         return str(snapshot.once("json", lambda: _RESULTS.dump_json(now.results).decode()))
 
-    return rooms.follow_class(request, klass, render, for_page=False)
+    return rooms.follow_class(request, klass, render, for_page=False, own_step=results.own_step(klass, player))
 
 
 @router.get("/classes/{code}/{sheet}.csv", openapi_extra=NEEDS_TOKEN, response_class=Response, responses=common.CSV)

@@ -27,6 +27,8 @@ def _read(question: Question, raw: object) -> str:
         if not isinstance(given, str) or given not in options:
             raise Invalid(f"Answer with one of {', '.join(options)}.", "answer")
         return given
+    if re.fullmatch(r"(50|fifty)\W+\1", str(raw)[:40].strip().lower()):
+        return "1/2"
     try:
         value = numbers.number(re.sub(r"\s+(in|out of)\s+", "/", raw[:200].lower()) if isinstance(raw, str) else raw)
         # Asked for a chance, people who write 67 mean 67%.
@@ -35,15 +37,20 @@ def _read(question: Question, raw: object) -> str:
         raise Invalid(str(error), "answer") from None
 
 
-def answer(tx: Transaction, klass: Class, player: Player, step: int | None, raw: object) -> str:
+def answer(tx: Transaction, klass: Class, player: Player, step: int | None, raw: object) -> None:
     check_open(klass, tx.now)
-    number = check_step(klass, player, step)
+    number = step if step and _just_missed(tx, klass, player, step) else check_step(klass, player, step)
     if klass.step_at(number).kind != "question":
         raise OutOfTurn(f"Step {number} asks no question.")
     given = _read(klass.step_at(number).question, raw)
     tx.run(_SAVE, player_id=player.id, step=number, class_code=klass.code, answer=given, answered_at=tx.now)
     tx.announce(klass.topic)
-    return given
+
+
+def _just_missed(tx: Transaction, klass: Class, player: Player, step: int) -> bool:
+    """A first answer that crossed the instructor's Next still counts, unless results have come up since."""
+    on_the_next = not klass.self_paced and step == klass.step - 1
+    return on_the_next and not klass.shows_results() and of_player(tx, player, step) is None
 
 
 def of_player(tx: Transaction, player: Player, number: int) -> str | None:

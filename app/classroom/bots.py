@@ -1,13 +1,13 @@
 """Stand-in students for a rehearsal. Their habits are made up: they start out staying, and come round."""
 
-from app.classroom import answers, games, model, seats
+from app.classroom import answers, games, model, results, seats
 from app.classroom.model import Class, Player
 from app.play.records import RANDOM, Move
 from app.store.tokens import derive_id, new_key
 from app.store.transaction import Transaction
 
 BOTS = 30
-_MOST_OPENINGS = 100  # for each bot in a step, so that a rehearsal never holds up real moves
+_MOST_OPENINGS = 520  # for each bot in a step, so that a rehearsal never holds up real moves
 _MOST_GAMES = 15
 
 
@@ -39,12 +39,14 @@ def _switches(bot: Player) -> bool:
 
 
 def _opinion(klass: Class, bot: Player) -> str:
-    convinced = _switches(bot)
-    return {
-        "seen_before": "yes" if _knew_it(bot) else "no",
-        "choice": "switch" if convinced else RANDOM.choice(["stay", "no_difference", "no_difference"]),
-        "chance": "2/3" if convinced else RANDOM.choice(["1/2", "1/2", "1/2", "1/3"]),
-    }[klass.step_at(klass.step).question]
+    step = klass.step_at(klass.step)
+    if step.question == "seen_before":
+        return "yes" if _knew_it(bot) else "no"
+    truth = results.switch_wins(step.rules) if _switches(bot) else None
+    guess = truth.value if truth else RANDOM.choice([0.5, 0.5, 0.5, 1 / 3])
+    if step.question == "chance":
+        return f"{guess:.0%}"
+    return "no_difference" if guess == 0.5 else "switch" if guess > 0.5 else "stay"
 
 
 def _play(tx: Transaction, klass: Class, bot: Player) -> None:

@@ -133,6 +133,9 @@ def change(tx: Transaction, code: str, token: str | None, changes: Changes) -> C
     ).items():
         if value is not None:
             setattr(klass, name, int(value))
+    if klass.self_paced:
+        # With no next step to clear it, "hide" has to mean "as the lesson says", or it would hide them for good.
+        klass.odds_override, klass.results_override = klass.odds_override or None, klass.results_override or None
     if changes.reveal_host or changes.ended:
         everything = klass.self_paced or changes.ended
         klass.revealed_through = max(klass.revealed_through, len(klass.lesson.steps) if everything else klass.step)

@@ -112,6 +112,10 @@ class Class:
     def hides_host(self, number: int) -> bool:
         return self.step_at(number).kind == "mystery" and number > self.revealed_through
 
+    def discussed(self, number: int, reach: int) -> bool:
+        """Whether someone who has come as far as `reach` has met a discussion since this step."""
+        return any(step.kind == "discuss" for step in self.lesson.steps[number:reach])
+
     def mystery_host(self, number: int) -> str:
         return _shuffled(f"{self.secret} host {number}", MYSTERY_HOSTS)[0]
 

@@ -91,7 +91,8 @@ def load(tx: Transaction, code: str, token: str | None, game_id: str | None = No
 
 def answer(tx: Transaction, code: str, token: str | None, step: int | None, raw: object) -> Standing:
     klass, player = access.as_player(tx, code, token)
-    return Standing(klass, player, tx.now, answer=answers.answer(tx, klass, player, step, raw))
+    answers.answer(tx, klass, player, step, raw)
+    return standing(tx, klass, player)
 
 
 def go_on(tx: Transaction, code: str, token: str | None, number: int) -> Standing:
@@ -115,7 +116,7 @@ class Room:
     """Every student's standing from a few queries, so that a new step reaches a thousand pages at once."""
 
     standings: dict[str, Standing]
-    results: Results | None
+    results: dict[int | None, Results]  # by the step of a self-paced student
 
 
 def room(tx: Transaction, code: str) -> Room:
@@ -127,5 +128,5 @@ def room(tx: Transaction, code: str) -> Room:
         for player in roster
         for number in [klass.position(player)]
     }
-    shown = any(each.shows_results for each in standings.values())
-    return Room(standings, results.gather(tx, klass, roster, given) if shown else None)
+    steps = {results.own_step(klass, each.player) for each in standings.values() if each.shows_results}
+    return Room(standings, {step: results.gather(tx, klass, roster, given, step) for step in steps})

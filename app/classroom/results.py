@@ -102,10 +102,15 @@ class Overview:
     results: Results
 
 
-def overview(tx: Transaction, code: str) -> Overview:
+def overview(tx: Transaction, code: str, own_step: int | None = None) -> Overview:
     klass = access.load_class(tx, code)
     roster, given = model.roster(tx, klass.code), answers.of_class(tx, klass.code)
-    return Overview(klass, roster, given, gather(tx, klass, roster, given))
+    return Overview(klass, roster, given, gather(tx, klass, roster, given, own_step))
+
+
+def own_step(klass: Class, player: Player | None) -> int | None:
+    """A self-paced student sees the results as they stand at their own step."""
+    return player.position if player and klass.self_paced else None
 
 
 def is_done(klass: Class, player: Player, given: Answers, number: int) -> bool:
@@ -113,18 +118,36 @@ def is_done(klass: Class, player: Player, given: Answers, number: int) -> bool:
     return player.in_step(number).get("games", 0) >= (step.games or 1) if step.is_played else player.id in given[number]
 
 
-def gather(tx: Transaction, klass: Class, roster: list[Player], given: Answers) -> Results:
-    present, books = [player for player in roster if not player.removed], tally.read(tx, klass.topic)
-    steps = [_step(klass, number, present, given, books) for number in range(1, len(klass.lesson.steps) + 1)]
+@dataclass(frozen=True)
+class _Sources:
+    klass: Class
+    present: list[Player]
+    given: Answers
+    books: dict[tuple[str, str], Lines]
+    reach: int
+    ended: bool
+
+    def may_tell(self, number: int) -> bool:
+        return self.ended or self.klass.discussed(number, self.reach)
+
+
+def gather(tx: Transaction, klass: Class, roster: list[Player], given: Answers, own_step: int | None) -> Results:
+    present, books, state = (
+        [each for each in roster if not each.removed],
+        tally.read(tx, klass.topic),
+        klass.state(tx.now),
+    )
+    sources = _Sources(klass, present, given, books, own_step or klass.step, state == "ended")
+    steps = [_step(sources, number) for number in range(1, (own_step or len(klass.lesson.steps)) + 1)]
     games, switching = sum(step.games for step in steps), tally.switching(tally.merge(books.values()))
-    state, rehearsal = klass.state(tx.now), bool(klass.rehearsal)
-    return Results(klass.code, klass.title, state, klass.step, rehearsal, len(present), games, steps, switching)
+    return Results(
+        klass.code, klass.title, state, klass.step, bool(klass.rehearsal), len(present), games, steps, switching
+    )
 
 
-def _step(
-    klass: Class, number: int, present: list[Player], given: Answers, books: dict[tuple[str, str], Lines]
-) -> StepResults:
-    step, groups, secret = klass.step_at(number), [], klass.hides_host(number)
+def _step(sources: _Sources, number: int) -> StepResults:
+    klass, present, given, books = sources.klass, sources.present, sources.given, sources.books
+    step, groups, secret = klass.step_at(number), [], klass.hides_host(number) and not sources.may_tell(number)
     sizes = Counter(klass.group_of(player, number) for player in present) if step.groups else {1: len(present)}
     names: list[str | None] = [group.name for group in step.groups]
     for group, name in enumerate(names or [None], 1) if step.is_played else ():
@@ -136,7 +159,7 @@ def _step(
         for other in groups[1:]
         if (first := groups[0].results.if_switched.rate) and (rate := other.results.if_switched.rate)
     ]
-    question, hosts = _question(klass, number, present, given) if step.kind == "question" else None, None
+    question, hosts = _question(sources, number) if step.kind == "question" else None, None
     if step.kind == "mystery":
         belief = infer(mystery.candidates(MYSTERY_HOSTS), tally.history(books[str(number), "1"]))
         hosts = MysteryResults(MYSTERY_HOSTS, belief.chances, None if secret else klass.mystery_host(number))
@@ -146,12 +169,13 @@ def _step(
 
 
 @lru_cache(maxsize=256)
-def _switch_wins(rules: Rules) -> Chance | None:
+def switch_wins(rules: Rules) -> Chance | None:
     return win_when_deciding(rules, SWITCH.plan(rules), 60_000)
 
 
-def _question(klass: Class, number: int, present: list[Player], given: Answers) -> QuestionResults:
-    step, said = klass.step_at(number), given[number]
+def _question(sources: _Sources, number: int) -> QuestionResults:
+    klass, present = sources.klass, sources.present
+    step, said = klass.step_at(number), sources.given[number]
     later = [n for n in range(number + 1, len(klass.lesson.steps) + 1) if klass.step_at(n).is_played]
     options, raw = OPTIONS.get(step.question), Counter(said[player.id] for player in present if player.id in said)
     values = {} if options else {text: float(Fraction(text)) for text in raw}
@@ -163,14 +187,15 @@ def _question(klass: Class, number: int, present: list[Player], given: Answers) 
         if player.id in said and (switched := player.in_step(later[0]).get("switched_first")) is not None:
             deciders[label := labels.get(said[player.id], said[player.id])] += 1
             switchers[label] += switched
-    # Predictions can go on the projector before the game is played, so the answer waits for a discussion.
-    discussed = klass.self_paced or klass.ended or any(s.kind == "discuss" for s in klass.lesson.steps[: klass.step])
+    # The answer waits for a discussion after the last time that these rules are asked about.
+    asked = [n for n, each in enumerate(klass.lesson.steps, 1) if each.kind == "question" and each.rules == step.rules]
+    discussed = sources.may_tell(asked[-1])
     return QuestionResults(
         question=step.question,
         rules=step.rules.document,
         answers=counts,
         mean=sum(values[text] * count for text, count in raw.items()) / raw.total() if values else None,
-        switch_wins=_switch_wins(step.rules) if discussed and step.question != "seen_before" else None,
+        switch_wins=switch_wins(step.rules) if discussed and step.question != "seen_before" else None,
         behaviour=[
             Behaviour(label, deciders[label], switchers[label], Chance.estimate(switchers[label], deciders[label]))
             for label in counts

@@ -1,5 +1,6 @@
 """What each strategy wins over all games: exact where that fits, otherwise an estimate or a reason."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,7 +18,7 @@ from app.core.walk import Outcome, Walk, mix
 from app.core.work import REQUEST_STEPS, allowance, spend
 
 ALWAYS_EXACT_DOORS = 6
-TOO_COSTLY = "An exact answer would cost too much. Use fewer doors or stages, or an even prior and an even host."
+TOO_COSTLY = "An exact answer would cost too much. Use fewer doors or stages. Up to 6 doors are always exact."
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,10 @@ class _Figures:
 
 
 def analyse(
-    rules: Rules, pick: int | Weights | None = 1, plan: Strategy | None = None, steps: float = REQUEST_STEPS
+    rules: Rules, pick: int | Weights | None = 1, plan: Strategy | None = None, steps: float | None = None
 ) -> Analysis:
+    """`steps` bounds the work, for an answer that is only one figure among many."""
+    steps = steps or (math.inf if rules.doors <= ALWAYS_EXACT_DOORS else REQUEST_STEPS)
     picks = pick_weights(rules, pick)
     plans = {"stay": STAY.plan(rules), "switch": SWITCH.plan(rules), "best": None}
     if plan:
@@ -123,9 +126,9 @@ def _figures(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: floa
 
 
 def _exact(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> _Figures | None:
-    always = rules.doors <= ALWAYS_EXACT_DOORS or (rules.symmetric and (plan or rules.stages == 1))
+    always = rules.symmetric and (plan or rules.stages == 1)
     try:
-        with allowance(10**9 if always else steps, TooMuchWork(TOO_COSTLY)):
+        with allowance(math.inf if always else steps, TooMuchWork(TOO_COSTLY)):
             win, spoiled, bits = outcome(rules, picks, plan)
             if plan is None and rules.cars == rules.stages == 1:
                 bits += _doubt_without_offer(rules, picks)

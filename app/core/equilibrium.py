@@ -95,7 +95,7 @@ def equilibrium(rules: Rules, pick: int | None, hides_car: bool = False, may_dec
         player=PlayerSide([Chance.of(each) for each in picks], move, door, summary),
         host=_host_side(rules, None if random_pick else first, hides_car, may_decline),
         unique=False,
-        alternatives=_alternatives(rules, best, hides_car, may_decline),
+        alternatives=_alternatives(rules, best, hides_car, may_decline, fixed=pick is not None),
     )
 
 
@@ -139,20 +139,24 @@ def _host_side(rules: Rules, pick: int | None, hides_car: bool, may_decline: boo
     return HostSide(car, True, shut, bias, f"{hide}Open doors as the maximum-entropy host does.")
 
 
-def _alternatives(rules: Rules, best: list[tuple[int, Move]], hides_car: bool, may_decline: bool) -> str:
+def _alternatives(rules: Rules, best: list[tuple[int, Move]], hides_car: bool, may_decline: bool, fixed: bool) -> str:
     (pick, move), others = best[0], best[1:]
     if may_decline:
         return "The host does as well by offering a switch only when the pick hides the car."
     if hides_car:
-        return "The host can favour some doors over others a little, in hiding or in opening, and give up nothing."
+        if fixed:
+            return "The host can hide the car unevenly among the other doors, if he changes his opening to match."
+        return "The host must hide the car evenly, but can favour one door a little when he opens."
     if others:
         other_pick, other = others[0]
         words = _MOVES[other].format(door=_likeliest_other(rules, other_pick))
         return f"The player does as well to pick door {other_pick} and {words}, or to mix the two in any proportion."
     if move == "likeliest":
-        return "The player may do anything when the likeliest door is opened, and the host has room to vary too."
+        return "The player may do anything when the likeliest door is opened."
     if not rules.prior_of(pick):
         return "The host may do anything when the pick hides the car, since it never does."
+    if move == "switch" and sum(map(bool, rules.prior_weights)) == 2:
+        return "The player may do anything after doors that this host never opens."
     return "The host can shift his choice of doors a little without changing the player's best move."
 
 

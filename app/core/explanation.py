@@ -39,6 +39,7 @@ class Explanation:
     rows: list[Row]
     relative: bool  # likelihoods and products are given relative to the largest likelihood
     evidence: Chance
+    divisor: Chance  # product ÷ divisor = posterior. Unless the likelihoods are relative, it is the evidence
     games: int | None  # None when so few games look like this one that the count starts from those that do
     alike: int
     rounded: bool
@@ -54,10 +55,10 @@ def relative_likelihoods(found: Posterior) -> list[Chance]:
 
 def explain(found: Posterior) -> Explanation:
     rules, (parts, scale, exact) = found.rules, found.likelihoods
-    pick = found.seen.pick if found.seen else None
+    own, opened = ({found.seen.pick, found.seen.holding}, set(found.seen.opened)) if found.seen else ((), ())
     kinds: dict[tuple[int, int, int], list[int]] = defaultdict(list)
     for door, (prior, part) in enumerate(zip(rules.prior_weights, parts, strict=True), 1):
-        kinds[door if rules.doors <= 4 or door == pick else 0, prior, part].append(door)
+        kinds[door if rules.doors <= 4 or door in own else -(door in opened), prior, part].append(door)
     total, relative = sum(found.joint), found.seen is not None and len(found.seen.opened) > 1
     spend(len(kinds) * (60 + (total.bit_length() + scale.denominator.bit_length()) ** 2 / 50_000))
     unit = Fraction(1, max(parts)) if relative else scale
@@ -83,7 +84,8 @@ def explain(found: Posterior) -> Explanation:
         )
         for ((_, _, part), doors), prior, share in zip(kinds.items(), priors, shares, strict=True)
     ]
-    return Explanation(rows, relative, Chance.of(found.evidence, exact), games, round(alike), rounded)
+    evidence, divisor = (Chance.of(each, exact) for each in (found.evidence, found.evidence * unit / scale))
+    return Explanation(rows, relative, evidence, divisor, games, round(alike), rounded)
 
 
 @dataclass(frozen=True)

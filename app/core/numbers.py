@@ -12,7 +12,8 @@ MAX_DIGITS = 60
 TOO_LARGE = 10**MAX_DIGITS
 
 # The bounded exponent matters: Fraction("1e999999999") would not return.
-_DECIMAL = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?"
+_GROUPED = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+"
+_DECIMAL = rf"(?:{_GROUPED}|(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]{{1,2}})?)"
 _NUMBER = re.compile(rf"([+-]?{_DECIMAL})\s*(?:/\s*({_DECIMAL}))?\s*(%?)")
 _WHOLE = re.compile(r"[0-9]+|[1-9][0-9]{0,2}([,.\s_'])[0-9]{3}(\1[0-9]{3})*")
 _HINT = "Write a number such as 1/3, 0.25 or 25%."
@@ -31,13 +32,22 @@ def number(raw: object) -> Fraction:
 def _read(text: str) -> Fraction:
     if len(text) > 3 * MAX_DIGITS:
         raise ValueError(f"Use a number of at most {MAX_DIGITS} digits.")
-    match = _NUMBER.fullmatch(text.strip().lower().replace("−", "-"))
-    if not match:
-        raise ValueError(f"“{text.strip()}” is not a number that can be used here. {_HINT}")
-    top, bottom = (Fraction(part.replace(",", ".")) for part in (match[1], match[2] or "1"))
+    if not (match := _NUMBER.fullmatch(typed := text.strip().lower().replace("−", "-"))):
+        raise ValueError(f"“{text.strip()}” is not a number that can be used here. {_HINT}" if typed else _HINT)
+    if re.fullmatch(_GROUPED, typed.lstrip("+-")) and typed.count(",") == 1:
+        raise ValueError(
+            f"“{typed}” could be {typed.replace(',', '')} or {typed.replace(',', '.')}. Write one of those."
+        )
+    top, bottom = _part(match[1], match[3]), _part(match[2] or "1", "")
     if not bottom:
         raise ValueError(f"A fraction cannot have 0 below the line. {_HINT}")
     return top / bottom / (100 if match[3] else 1)
+
+
+def _part(text: str, percent: str) -> Fraction:
+    """A comma marks thousands in 1/1,000 and in 1,000,000, and a decimal in 0,25 and in 33,333%."""
+    thousands = re.fullmatch(_GROUPED, text.lstrip("+-")) and (text.count(",") > 1 or not percent)
+    return Fraction(text.replace(",", "" if thousands else "."))
 
 
 def probability(raw: object) -> Fraction:
@@ -51,7 +61,7 @@ def whole(raw: object, least: int, most: int) -> int:
     if isinstance(raw, str) and len(raw) < MAX_DIGITS and _WHOLE.fullmatch(raw.strip()):
         raw = int(re.sub(r"\D", "", raw))
     try:
-        value = raw if type(raw) is int else number(raw)
+        value = raw if type(raw) is int else None if isinstance(raw, str) and "," in raw else number(raw)
     except ValueError:
         value = None
     if value is None or value.denominator != 1 or not least <= value <= most:
@@ -59,13 +69,18 @@ def whole(raw: object, least: int, most: int) -> int:
     return int(value)
 
 
+def _is_a_list(item: str) -> bool:
+    return "," in item and not _NUMBER.fullmatch(item[: 3 * MAX_DIGITS].lower())
+
+
 def split_list(text: str) -> list[str]:
     """Items parted by semicolons, spaces, colons or commas. Beside another separator, `0,5` is a decimal."""
     text = re.sub(r"\s*/\s*", "/", re.sub(r"(?<!\s)\s+%", "%", " ".join(text.split()))).strip("[]() ,;")
     items = [item for item in re.split(r"[;:\s]+|,(?=\s)", text) if item.strip(",")]
-    if len(items) == 1 or any(item.count(",") > 1 for item in items):
+    items = [item.strip(",") for item in items]
+    if len(items) == 1 or any(map(_is_a_list, items)):
         return [part for item in items for part in item.split(",") if part]
-    return [item.strip(",") for item in items]
+    return items
 
 
 def listed(raw: object, most: int) -> Sequence[object]:

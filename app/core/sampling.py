@@ -14,6 +14,7 @@ from app.core.simulation.by_matrix import Array, place_cars
 from app.core.work import REQUEST_STEPS, spend
 
 MAX_SAMPLES = 10**6
+RUNS = 20  # the fewest that an error is averaged over
 Method = Literal["rejection", "importance"]
 
 
@@ -99,7 +100,7 @@ def _estimates(cars: Array, weights: Array, doors: int, effective: float) -> lis
 def _errors(exact: Posterior, cars: Array, weights: Array) -> list[tuple[int, float]]:
     """For each size, the samples are cut into runs of that size, and the runs' errors are averaged."""
     truth, errors, doors = np.array([chance.value for chance in exact.chances]), [], exact.rules.doors
-    for size in sorted({len(weights), *(math.ceil((len(weights) / 4) ** (step / 12)) for step in range(13))}):
+    for size in sorted({max(1, round((len(weights) / RUNS) ** (step / 12))) for step in range(13)}):
         runs = min(len(weights) // size, 100)
         slots = cars[: runs * size] + np.repeat(np.arange(runs) * doors, size)[:, None]
         sums = _by_door(slots, weights[: runs * size], runs * doors).reshape(runs, doors)

@@ -63,9 +63,11 @@ def _host(spec: HostSpec) -> Host:
             if getattr(host, name) != getattr(PRESETS["classic"], name):
                 raise FieldError(name, f"A table says all that the host does. Leave out either the table or {name}.")
     if host.bias is not None and host.prefers != "even":
-        raise FieldError("bias", "A bias takes the place of prefers. Give one of the two.")
+        raise FieldError("bias", "A bias takes the place of which door he prefers. Give one of the two.")
     if host.bias is not None and host.may_open_pick:
-        raise FieldError("bias", "A bias needs a host who never opens the pick. Use weights in prefers instead.")
+        raise FieldError(
+            "bias", "A bias needs a host who never opens the pick. Give him a weight for each door instead."
+        )
     return host
 
 
@@ -109,7 +111,7 @@ def checked(rules: Rules) -> Rules:
         if isinstance(weights, tuple) and len(weights) != doors:
             raise FieldError(field, f"Give {doors} weights, one for each door, not {len(weights)}.")
     if host.bias is not None and doors != 3:
-        raise FieldError("host.bias", "A bias is for three doors. With more, give a weight for each door in prefers.")
+        raise FieldError("host.bias", "A bias is for three doors. With more, give the host a weight for each door.")
     if rules.prior and len(set(rules.prior)) == 1:
         rules = replace(rules, prior=None)
     if rules.prior and cars > 1:

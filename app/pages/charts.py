@@ -12,7 +12,7 @@ from app.pages import formats as f
 Point = tuple[float, float]
 Cell = str | int | float | Chance | None
 Cells = Sequence[Cell]
-TONES = ("stay", "switch", "third", "accent", "fifth", "other")
+TONES = ("third", "accent", "fifth", "other", "ink", "third")  # blue and orange are kept for stay and switch
 
 
 @dataclass
@@ -88,7 +88,7 @@ class Bars:
 
     @property
     def table(self) -> Table:
-        columns = ["Row", self.axis, *["Counts"] * self.has_intervals, *[f.sentence(self.mark)] * self.has_marks]
+        columns = ["Case", self.axis, *["As labelled"] * self.has_intervals, *[f.sentence(self.mark)] * self.has_marks]
         rows: list[list[Cell]] = [
             [bar.label, bar.value, *[bar.text] * self.has_intervals, *[bar.exact] * self.has_marks] for bar in self.bars
         ]
@@ -103,6 +103,10 @@ class Axis:
     write: Callable[[float], str] = "{:g}".format
     log: bool = False
     whole: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.label + " (log scale)" * self.log
 
     def share(self, value: float) -> float:
         scale: Callable[[float], float] = math.log10 if self.log else float

@@ -8,7 +8,7 @@ from app.core.chance import Chance, sampling_band
 from app.core.explanation import Explanation, explain
 from app.core.inference import BiasEstimate, beta_density
 from app.core.posterior import Posterior
-from app.core.rules import Rules
+from app.core.rules import Doors, Rules
 from app.core.seen import Seen
 from app.core.simulation import Simulation
 from app.pages import formats as f
@@ -45,16 +45,38 @@ def cached_working(rules: Rules, seen: Seen | None) -> Working:
     return working(cached_posterior(rules, seen))
 
 
+def tone(found: Posterior, doors: Doors) -> str:
+    return "other" if not found.seen else "stay" if found.seen.holding in doors else "switch"
+
+
+def _alike_only(found: Posterior, told: Explanation) -> Dots | None:
+    """With many doors, picture just the games that look like this one."""
+    rows = [(row, row.alike * len(row.doors)) for row in told.rows if row.alike]
+    if not found.seen or found.rules.cars > 1 or told.rounded or told.alike > 400 or len(rows) > 3:
+        return None
+    crowds = [
+        Crowd(
+            f"Car behind {f.doors(row.doors, 'or')}",
+            games,
+            games,
+            tone(found, row.doors),
+            f"{games:,} of {told.alike:,}",
+        )
+        for row, games in rows
+    ]
+    return Dots("", crowds, per_row=10 if told.alike <= 150 else 20)
+
+
 def _dots(found: Posterior, told: Explanation) -> Dots | None:
     seen, car = found.seen, "Car" if found.rules.cars == 1 else "A car"
     if not told.games or told.games > 1000 or found.rules.doors > 4:
-        return None
+        return _alike_only(found, told)
     crowds = [
         Crowd(
             f"{car} behind {row.doors[0]}",
             row.placed or 0,
             row.alike,
-            "other" if not seen else "stay" if row.doors[0] == seen.holding else "switch",
+            tone(found, row.doors),
             f"{row.alike:,} of {row.placed:,}" if seen else f"{row.alike:,} games",
         )
         for row in told.rows
@@ -68,7 +90,7 @@ def _table(found: Posterior, told: Explanation, most_rows: int) -> Table:
         for row in told.rows[:most_rows]
     ]
     notes = [
-        "Likelihoods are given relative to the largest." * told.relative,
+        f"Likelihoods are relative to the largest, so divide each product by {f.chance(told.divisor)}." * told.relative,
         f"The chance of what was seen is {f.chance(told.evidence)}.",
         f"With {found.rules.cars} cars the posteriors add up to {found.rules.cars}." * (found.rules.cars > 1),
         "These are the chances before the reshuffle." * found.reshuffled,
@@ -94,7 +116,7 @@ def _finding(stay: Line, switch: Line, tense: str = "won") -> str:
 
 def _exact_note(stay: Line, switch: Line) -> str:
     parts = [
-        f"{name} {f.chance(line.expected)}" for name, line in (("stay", stay), ("switch", switch)) if line.expected
+        f"{name} {f.chance(line.expected, 6)}" for name, line in (("stay", stay), ("switch", switch)) if line.expected
     ]
     return f"Exact chance in these same games: {', '.join(parts)}." if parts else ""
 
@@ -145,7 +167,7 @@ def convergence(run: Simulation, exact: Chance | None, name: str, tone: str) -> 
         )
     return Plot(
         f"{f.sentence(name)} won {f.percent(run.rate.value, 2)} of {f.count(run.games, 'game')}",
-        Axis("Games played (log scale)", 1, games, short_number, log=True),
+        Axis("Games played", 1, games, short_number, log=True),
         share_axis("Share of all games won"),
         series,
         band=[(x, *sampling_band(exact.value, x)) for x, _ in points] if exact else (),
@@ -155,20 +177,20 @@ def convergence(run: Simulation, exact: Chance | None, name: str, tone: str) -> 
 def host_belief(names: Sequence[str], chances: Sequence[Chance], truth: str | None = None) -> Bars:
     top = max(each.value for each in chances)
     leaders = [words.HOSTS[name][0] for name, each in zip(names, chances, strict=True) if each.value == top]
-    title = f"{f.series(leaders)} {'leads' if len(leaders) == 1 else 'lead'}, at {f.percent(top, 0)}"
+    best = _belief(max(chances, key=lambda each: each.value))
+    title = f"{f.series(leaders)} {'leads' if len(leaders) == 1 else 'lead'}, at {best}"
     if truth:
         title = f"The host was: {words.HOSTS[truth][0]}"
     elif len(leaders) == len(names):
         title = "Every host is equally likely"
-    bars = [
-        Bar(words.HOSTS[name][0], each, "accent", text=f.percent(each.value) if each.value else _no_chance(each))
-        for name, each in zip(names, chances, strict=True)
-    ]
+    bars = [Bar(words.SUSPECTS[name], each, text=_belief(each)) for name, each in zip(names, chances, strict=True)]
     return Bars(title, bars, "Posterior chance")
 
 
-def _no_chance(chance: Chance) -> str:
-    return "ruled out" if chance.exact == "0" else "all but ruled out"
+def _belief(chance: Chance) -> str:
+    if chance.exact in ("0", "1"):
+        return "ruled out" if chance.exact == "0" else "100%"
+    return "under 0.1%" if chance.value < 0.001 else "over 99.9%" if chance.value > 0.999 else f.percent(chance.value)
 
 
 def bias_belief(bias: BiasEstimate, truth: float | None = None) -> Plot:

@@ -25,7 +25,7 @@ def chance(value: Chance | Fraction | None, room: int = 13) -> str:
     if value.exact and len(value.exact) <= room:
         return value.exact
     if value.low is not None and value.high is not None:
-        return f"{percent(value.value)} ({percent(value.low)} to {percent(value.high)})"
+        return f"{percent(value.value)} ({percent(value.low)}\xa0to\xa0{percent(value.high)})"
     if value.value > 1:
         return f"≈{value.value:.4g}"
     return f"≈{percent(value.value, 1 if room < 10 else 2)}".replace("≈>", ">") if value.value else "tiny"

@@ -127,6 +127,14 @@ def rules_from(form: Form, prefix: str = "") -> Rules:
         raise rules_error(error, prefix, "weights" in given) from None
 
 
+def spelt_out(form: Form) -> Rules:
+    """Rules given as JSON are also written into the form's own fields."""
+    rules = rules_from(form)
+    if form.values.pop("rules", ""):
+        form.values |= rules_values(rules)
+    return rules
+
+
 def rules_error(error: Refusal, prefix: str = "", weights: bool = False) -> Refusal:
     """Point an error about the rules object at the field that the form has for it."""
     if not (error.field or "").startswith("rules"):

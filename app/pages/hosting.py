@@ -59,7 +59,7 @@ def _tally(match: Hosting) -> Bars:
     title = (
         f"Forced in {match.forced} of {games} games; the player won {match.computer_wins}" if games else "Your tally"
     )
-    return Bars(title, bars, "Share of games", mark="the game’s value")
+    return Bars(title, bars, "Share of games", mark="against a perfect host")
 
 
 def _show(request: Request, match: Hosting, after_move: bool) -> Response:

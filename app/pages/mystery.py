@@ -50,7 +50,9 @@ def _context(match: Mystery, fresh: bool, form: Form) -> dict[str, Any]:
                 door.enabled, door.tag, door.tone = False, "", ""
     else:
         belief = figures.host_belief(match.names, match.beliefs[-1].chances, match.truth)
+    form.values.setdefault("guess", "0.5")
     return {
+        "biases": [f"{float(Fraction(q)):.2f}" for q in (match.truth, match.guess) if q] if match.bias else [],
         "match": match,
         "stage": shown,
         "finished": bool(game and game.ending),

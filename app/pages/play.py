@@ -42,11 +42,13 @@ def _table(tx: Transaction, rules: Rules, owner: str | None, record: Record | No
     return _Table(rules, record, stats.overall(tx, owner, rules) if owner else None)
 
 
-def _resume(tx: Transaction, rules: Rules, owner: str | None, game_id: str, fresh: bool) -> _Table:
+def _resume(tx: Transaction, rules: Rules, owner: str | None, game_id: str) -> _Table:
     record = None
     with suppress(NotFound):
         record = solo.load(tx, game_id) if game_id else None
-    if owner and not fresh and (not record or record.finished_at):
+    if record and record.owner not in (None, owner):
+        record = None  # someone shared their address, and means the rules
+    if owner and (not record or record.finished_at):
         in_hand = solo.resume(tx, owner, rules)
         record = in_hand if in_hand and (not record or in_hand.started_at > record.started_at) else record
     return _table(tx, rules, owner, record)
@@ -73,16 +75,19 @@ def _context(table: _Table, hidden: bool) -> dict[str, Any]:
     shows = finished or not hidden
     fields: dict[str, object] = {"rules": table.rules.text, "odds": "hidden" * hidden}
     fields |= {"game": table.record.id} if table.record else {"key": new_key()}
+    shown = stage.for_game(table.rules, game, found.chances if shows else None, **fields)
+    for door in () if shows else shown.doors:
+        door.odds, door.width = "?", "0"
     return {
         "rules": table.rules,
         "game": game,
         "odds": "hidden" * hidden,
-        "stage": stage.for_game(table.rules, game, found.chances if shows else None, **fields),
+        "stage": shown,
         "working": figures.cached_working(table.rules, found.seen) if shows else None,
         "tally": figures.stay_against_switch(table.tally) if table.tally and table.tally.games else None,
         "played": table.tally.games if table.tally else 0,
         "next": _context(replace(table, record=None), hidden) if finished else None,
-        "game_id": table.record.id if table.record and not finished else None,
+        "game_id": table.record.id if table.record else None,
     }
 
 
@@ -100,15 +105,14 @@ def _host_cards(rules: Rules) -> dict[str, Rules]:
 async def game_page(request: Request) -> Response:
     form = forms.query(request)
     try:
-        rules = check_playable(forms.rules_from(form))
-        form = Form(form.values | forms.rules_values(rules)) if form.get("rules") else form
+        rules = check_playable(forms.spelt_out(form))
     except Invalid as error:
         rules, form = CLASSIC, form.note(forms.rules_error(error))
     hidden = form.get("odds") == "hidden"
     if form.get("apply") and not form.errors:
         return render.redirect(request, forms.link("/", rules, odds="hidden" * hidden))
     owner = render.visitor(request)
-    table = await database(request).read(_resume, rules, owner, form.get("game"), form.ticked("new"))
+    table = await database(request).read(_resume, rules, owner, form.get("game"))
     context = _context(table, hidden) | {"form": form, "cards": _host_cards(table.rules)}
     return render.welcome(request, render.page(request, "play/page.html", 422 if form.errors else 200, **context))
 
@@ -121,9 +125,13 @@ async def make_a_move(request: Request) -> Response:
         table = await database(request).write(_move, form, rules, owner, not hidden)
     except (OutOfTurn, NotFound) as refusal:
         # Another tab moved first, or the game was erased: show things as they stand.
-        table, status = await database(request).read(_resume, rules, owner, form.get("game"), False), refusal.status
+        table, status = await database(request).read(_resume, rules, owner, form.get("game")), refusal.status
     if render.is_partial(request):
-        return render.page(request, "play/table.html", status, **_context(table, hidden))
+        response = render.page(request, "play/table.html", status, **_context(table, hidden))
+        response.headers["HX-Replace-Url"] = render.prefix(request) + forms.link(
+            "/", table.rules, odds="hidden" * hidden
+        )
+        return response
     game_id = table.record.id if table.record else None
     return render.redirect(request, forms.link("/", table.rules, odds="hidden" * hidden, game=game_id))
 

@@ -10,6 +10,8 @@ from app.core.seen import Seen
 from app.pages import formats as f
 from app.pages import words
 
+_ROOMY_DOORS, _FEW_LEFT = 36, 3
+
 
 @dataclass(slots=True)
 class Door:
@@ -39,7 +41,13 @@ class Stage:
 
     @property
     def size(self) -> str:
-        return "few" if len(self.doors) <= 3 else "some" if len(self.doors) <= 10 else "many"
+        if (doors := len(self.doors)) <= 10:
+            return "few" if doors <= 3 else "some"
+        return (
+            "many"
+            + " roomy" * (doors <= _ROOMY_DOORS)
+            + " sparse" * (sum("out" not in d.looks for d in self.doors) <= _FEW_LEFT)
+        )
 
     @property
     def rows(self) -> list[tuple[object, ...]]:
@@ -61,10 +69,12 @@ def doors(rules: Rules, seen: Seen | None, chances: Sequence[Chance] | None, rem
             door.looks += " open car" if door.shows == "car" else " open out"
             door.enabled, door.about, door.tag = False, "opened by the host", f.sentence(door.shows)
     if chances:
+        crowded = rules.doors > _ROOMY_DOORS and sum(door.enabled for door in found) > _FEW_LEFT
+        room = 5 if crowded else 9 if rules.doors <= 4 else 7
         top = max(chance.value for chance in chances)
         stands_out = any(chance.value < top for door, chance in zip(found, chances, strict=True) if door.enabled)
         for door, chance in zip(found, chances, strict=True):
-            door.odds, door.width = f.chance(chance, 6 if rules.doors > 10 else 9), f"{chance.value:.1%}"
+            door.odds, door.width = f.chance(chance, room), f"{chance.value:.1%}"
             if stands_out and chance.value == top:
                 door.looks, door.remark = f"{door.looks} best", remark
     return found

@@ -18,6 +18,14 @@ HOSTS = {
     "free": ("Free hand", "Knows, and may open any goat’s door, even yours."),
     "max_entropy": ("Poker face", "Chooses so as to give least away, however the car was placed."),
 }
+SUSPECTS = {
+    "classic": "Classic: knows, always offers",
+    "fall": "Blind: opens at random",
+    "crawl": "Lazy: opens the lowest goat",
+    "hell": "Hell: offers if you are right",
+    "angel": "Angel: offers if you are wrong",
+    "free": "Free hand: may open yours",
+}
 HOST_NAMES = {preset: name for preset, (name, _) in HOSTS.items()}
 _HABITS = {
     "lowest": "He opens the lowest door that he can.",

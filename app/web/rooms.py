@@ -15,7 +15,11 @@ from app.web.services import services
 
 
 def follow_class(
-    request: Request, klass: Class, render: Callable[[Snapshot[Overview]], str | None], for_page: bool = True
+    request: Request,
+    klass: Class,
+    render: Callable[[Snapshot[Overview]], str | None],
+    for_page: bool = True,
+    own_step: int | None = None,
 ) -> Response:
     """An event for every move."""
     found = services(request)
@@ -24,7 +28,11 @@ def follow_class(
         return None if snapshot.value.klass.cue < klass.cue else render(snapshot)
 
     return found.hub.stream(
-        klass.topic, "overview", lambda: found.database.read(results.overview, klass.code), unless_stale, for_page
+        klass.topic,
+        own_step,
+        lambda: found.database.read(results.overview, klass.code, own_step),
+        unless_stale,
+        for_page,
     )
 
 

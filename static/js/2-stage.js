@@ -4,6 +4,7 @@ const stage = () => document.querySelector("[data-turn]");
 let turn = stage()?.dataset.turn;
 let quietUntil = 0;
 let hadFocus = false;
+let held = null; // a newer page for a student, which the live script keeps back
 
 document.addEventListener("click", (event) => {
   const control = event.target.closest("[data-turn] :is(button, [data-again])");
@@ -12,10 +13,10 @@ document.addEventListener("click", (event) => {
   if (performance.now() < quietUntil) {
     event.preventDefault();
     event.stopPropagation();
-  } else if (control.matches("[data-again]") && next) {
+  } else if (control.matches("[data-again]") && (held || next)) {
     // The next game came with the last reply, so going again costs no round trip.
     event.preventDefault();
-    morph(byId("table"), next.innerHTML);
+    held ? morph(held.live, held.html) : morph(byId("table"), next.innerHTML);
   }
 }, true);
 

@@ -6,13 +6,32 @@
   const me = String(Math.random());
   let source = null, heardAt = 0, triedAt = -Infinity, works = false, asking = false;
 
-  const version = () => Number(live.querySelector("[data-version]")?.dataset.version ?? 0);
-  const address = () => `${live.dataset.live}${live.dataset.live.includes("?") ? "&" : "?"}version=${version()}`;
+  const current = () => live.querySelector("[data-version]")?.dataset ?? {};
+  const sent = (html, name) => new RegExp(`data-${name}="([^"]*)"`).exec(html)?.[1];
+  const age = (html) => (current().version ?? 0) - (sent(html, "version") ?? current().version ?? 0);
+  const address = () => `${live.dataset.live}${live.dataset.live.includes("?") ? "&" : "?"}version=${current().version ?? 0}`;
+  let scene = current().scene;
 
   function show(html) {
-    const age = version() - Number(/data-version="(\d+)"/.exec(html)?.[1] ?? 0);
-    if (age < 0 || (age === 0 && !("onlyNewer" in live.dataset))) morph(live, html);
+    if (age(html) > 0 || (age(html) === 0 && scene)) return;
+    // A student who is looking at a result keeps it. The news waits for "Play again".
+    if (scene && scene === sent(html, "scene") && byId("again")) held = { live, html };
+    else morph(live, html);
   }
+
+  // A slow reply to a move must not undo a newer step that the stream has brought.
+  document.addEventListener("htmx:before:swap", (event) => {
+    if (event.detail.ctx.target === live && age(event.detail.ctx.text) > 0) event.preventDefault();
+  });
+
+  document.addEventListener("htmx:after:swap", () => {
+    held = null;
+    if (parseInt(scene) !== parseInt(current().scene) && scene) {
+      for (const form of live.querySelectorAll("form")) form.reset();
+      scrollTo(0, 0);
+    }
+    scene = current().scene;
+  });
 
   // A browser allows six connections to a server, so its tabs share three streams and the others ask.
   function takeSlot() {

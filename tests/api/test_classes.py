@@ -280,3 +280,35 @@ def test_a_saved_lesson_is_edited_by_its_owner_and_reused_by_anyone(stored):
     assert owner.get("/lessons")[-1]["lesson"] == reversed_lesson
     owner.call("DELETE", path)
     assert klass.instructor.get(klass.path)["lesson"] == saved["lesson"]
+
+
+def test_fifty_fifty_is_a_half_and_an_answer_that_crosses_next_still_counts(stored):
+    klass = Class(stored, steps=[{"kind": "question", "question": "chance"}, {"kind": "question"}, {"kind": "discuss"}])
+    slow, slower = klass.join(), klass.join()
+    klass.set(step=2)
+    slow.post(f"{klass.path}/answers", answer="50/50", step=1)
+    assert slow.refused("POST", f"{klass.path}/answers", {"answer": "2/3", "step": 1})[0] == 409
+    klass.set(step=3)
+    assert slower.refused("POST", f"{klass.path}/answers", {"answer": "switch", "step": 2})[0] == 409
+    assert klass.stats()["steps"][0]["question"]["mean"] == 0.5
+
+
+def test_an_answer_is_not_given_away_before_it_is_asked_for_the_last_time(stored):
+    klass = Class(stored, lesson="hundred")
+    for number in range(1, 7):
+        klass.set(step=number)
+        told = [step["question"]["switch_wins"] is not None for step in klass.stats()["steps"] if step["question"]]
+        assert told == [number == 6] * 2
+
+
+def test_in_homework_each_student_learns_the_host_at_their_own_discussion(stored):
+    klass = Class(stored, lesson="mystery", self_paced=True)
+    done, playing = klass.join(), klass.join()
+    klass.set(show_results=True), klass.set(show_results=False)
+    for _ in range(3):
+        klass.play(done)
+    done.call("PATCH", f"{klass.path}/me", {"step": 2})
+    hosts = [
+        each.get(f"{klass.path}/stats")["steps"][0]["mystery"]["host"] for each in (done, playing, klass.instructor)
+    ]
+    assert [host is not None for host in hosts] == [True, False, False]

@@ -6,10 +6,11 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
+from app.classroom import library
 from tests.browser.fixtures import NAME, PHONE, assert_usable, door, play_game, press
 from tests.browser.lesson import answer, go_to, join, secret_links, start_class, teach_the_classic_lesson
 from tests.clients import Api, Class
-from tests.servers import Server
+from tests.servers import Server, eventually
 
 
 def test_a_whole_lesson_on_plain_http(device):
@@ -196,3 +197,61 @@ def test_a_closing_time_is_read_in_the_instructors_own_zone(device):
     page.get_by_label("Closing time").fill(f"{year}-03-01T17:00")
     page.get_by_role("button", name="Start the class").click()
     expect(page.locator("time")).to_have_attribute("datetime", f"{year}-03-01T11:30:00+00:00")
+
+
+def test_a_slow_reply_never_puts_a_phone_back_on_an_old_step(device, api):
+    klass = Class(api, lesson="classic")
+    page = join(device(PHONE), klass.code, "Sam")
+    page.evaluate("""() => {
+      const send = fetch;
+      window.fetch = (url, init) => send(url, init).then((reply) =>
+        init.method === "POST" ? new Promise((done) => (window.deliver = () => done(reply))) : reply);
+    }""")
+    page.get_by_role("button", name="Yes, I have").click()
+    eventually(lambda: page.evaluate("'deliver' in window"))
+    klass.set(step=2)
+    expect(page.locator(".seat-bar")).to_contain_text("Step 2 of")
+    page.evaluate("deliver()")
+    page.wait_for_timeout(300)
+    expect(page.locator(".seat-bar")).to_contain_text("Step 2 of")
+
+
+def test_the_instructor_never_wipes_what_a_student_is_typing_or_reading(device, api):
+    klass = Class(api, lesson="classic")
+    klass.set(step=3)
+    page = join(device(PHONE), klass.code, "Sam")
+    page.get_by_label("Your answer").fill("66")
+    klass.set(paused=True)
+    expect(page.locator("#waiting")).to_be_visible()
+    klass.set(paused=False)
+    expect(page.get_by_label("Your answer")).to_be_visible()
+    expect(page.get_by_label("Your answer")).to_have_value("66")
+    klass.set(step=8)
+    expect(page.get_by_label("Your answer")).to_have_value("")
+    klass.set(step=4)
+    play_game(page)
+    klass.set(show_odds=True)
+    eventually(lambda: page.evaluate("held !== null"))
+    expect(page.locator("#patter")).to_contain_text("You switched")
+    press(page, page.get_by_role("link", name="Play again"))
+    expect(page.locator("#odds")).to_contain_text("1/3")
+    klass.set(step=5)
+    page.get_by_text("who switched").last.scroll_into_view_if_needed()
+    klass.set(step=6)
+    expect(page.locator("#doors")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("lesson", library.ready())
+def test_every_chart_of_every_ready_lesson_fits_the_projector(device, api, lesson):
+    real = Class(api, lesson=lesson, title="A long title, such as a department gives to a course")
+    made = real.instructor.post(f"{real.path}/rehearsals")
+    teacher, path, page = api.using(made["instructor_token"]), f"/classes/{made['code']}", device()
+    for number in range(1, len(library.ready()[lesson].steps) + 1):
+        teacher.call("PATCH", path, {"step": number})
+    assert all(step["done"] == 30 for step in teacher.get(f"{path}/stats")["steps"] if step["kind"] != "discuss")
+    page.goto(f"/teach/{made['code']}#key={made['instructor_token']}")
+    expect(page.locator("#panels")).to_be_visible()
+    for panel in page.locator("#panels button").evaluate_all("buttons => buttons.map(button => button.value)"):
+        teacher.call("PATCH", path, {"panel": panel})
+        page.goto(f"/projector/{made['code']}")
+        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight"), panel

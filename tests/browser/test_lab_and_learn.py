@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.pages.learn.chapters import CHAPTERS
-from tests.browser.fixtures import PHONE, assert_usable, door, play_game, press
+from tests.browser.fixtures import LAPTOP, PHONE, assert_usable, door, play_game, press
 
 
 def test_the_posterior_is_built_by_pressing_doors_stage_by_stage(device):
@@ -87,7 +87,7 @@ ACTIVITIES = {
     "habits": ("1", lambda page: page.get_by_role("slider").fill("1"), "He opens 3 (1/3 of games)"),
     "poker-face": ("7/12", lambda page: page.get_by_role("slider").fill("8"), "1/2 (50%)"),
     "sampling": ("1/2", lambda page: page.get_by_role("slider").fill("4"), "weighed all 10,000"),
-    "elsewhere": ("30%", lambda page: page.get_by_role("slider").first.fill("0.5"), "right 8/9"),
+    "elsewhere": ("30%", lambda page: page.get_by_role("slider").first.fill("0.5"), "is right: 8/9"),
     "four-doors": ("3/8", lambda page: page.get_by_text("Show the Bayes table").click(), "The idea carried over"),
 }
 
@@ -98,12 +98,12 @@ def test_each_chapter_asks_for_a_prediction_and_gives_something_to_do(device, sl
     page.goto("/learn")
     page.get_by_role("link", name=CHAPTERS[slug].title).click()
     expect(page.locator("#onward")).to_have_count(0)
-    page.locator("#prediction").get_by_label(answer, exact=True).check()
+    page.locator("#prediction").get_by_role("button", name=answer, exact=True).click()
     expect(page.locator("#feedback")).to_contain_text(f"Yes: {answer}.")
     act(page)
     expect(page.locator("#chapter")).to_contain_text(words)
     assert_usable(page)
-    for name in ("Play these rules", "Open in the lab"):
+    for name in ("Play:", "Open in the lab"):
         address = page.get_by_role("link", name=name).get_attribute("href")
         assert page.evaluate("url => fetch(url).then(reply => reply.status)", address) == 200
 
@@ -139,3 +139,39 @@ def test_the_mystery_host(device, lineup):
     expect(page.locator("#truth")).to_contain_text("After 2 games")
     expect(page.locator("#truth")).to_contain_text("host=")
     assert_usable(page)
+
+
+def test_the_rules_follow_the_analyst_from_view_to_view(device):
+    page = device()
+    page.goto("/lab?pick=1&opened=3")
+    page.get_by_role("link", name="Sampling").click()
+    expect(door(page, 3)).to_be_disabled()
+    page.get_by_label("Doors", exact=True).fill("5")
+    page.get_by_role("link", name="Any Bayes problem").click()
+    page.get_by_label("Likelihood 2").fill("1/5")
+    expect(page.locator("#figures")).to_contain_text("19/23")
+    page.get_by_role("link", name="Strategies").click()
+    expect(page.locator("#story")).to_contain_text("5 doors")
+
+
+def test_a_chart_follows_its_slider_during_the_drag(device):
+    page = device()
+    page.goto("/learn/habits?guess=1")
+    box, asked = page.get_by_role("slider").bounding_box(), []
+    page.on("request", asked.append)
+    page.mouse.move(box["x"] + box["width"] * 0.75, box["y"] + 10)
+    page.mouse.down()
+    for step in range(15, -2, -1):
+        page.mouse.move(box["x"] + box["width"] * step / 20, box["y"] + 10)
+        page.wait_for_timeout(40)
+    assert len(asked) >= 2
+    page.mouse.up()
+    expect(page.locator("#chapter")).to_contain_text("He opens 2 (1/3 of games)")
+
+
+@pytest.mark.parametrize("address", ["/lab?prior=3,2,1&pick=1&opened=3", "/lab?doors=10&pick=1&opened=3", "/lab/bayes"])
+@pytest.mark.parametrize("viewport", [PHONE, LAPTOP])
+def test_no_fraction_in_a_bayes_table_is_cut_off(device, address, viewport):
+    page = device(viewport)
+    page.goto(address)
+    assert page.get_by_role("group", name="Bayes table").evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -70,6 +70,7 @@ def test_the_counts_tell_the_same_story_as_the_posterior():
             for row in told.rows:
                 assert row.alike / told.alike == pytest.approx(row.posterior.value, abs=0.03 * told.rounded)
                 assert row.product.value == pytest.approx(row.prior.value * row.likelihood.value)
+                assert row.product.value / told.divisor.value == pytest.approx(row.posterior.value)
                 assert found.reshuffled or row.posterior == found.chances[row.doors[0] - 1]
             if told.games:
                 assert told.alike / told.games == pytest.approx(float(found.evidence), abs=0.001 * told.rounded)

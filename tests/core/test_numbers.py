@@ -38,6 +38,9 @@ def test_a_million_however_it_is_typed(typed):
     "typed",
     [
         "3,2,1",
+        "0.3,0.2, 0.1",
+        "1/2,1/3, 1/6",
+        "3,000,000 2,000,000 1,000,000",
         "3, 2, 1",
         "3 2 1",
         "3;2;1",
@@ -53,6 +56,22 @@ def test_a_million_however_it_is_typed(typed):
 )
 def test_weights_however_they_are_typed(typed):
     assert numbers.weights(typed, 10) == (3, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("1/1,000", "1/1000"), ("1,000/3", "1000/3"), ("1,000,000", "1000000"), ("0,125", "1/8"), ("12,500%", "1/8")],
+)
+def test_a_comma_is_read_as_people_mean_it(typed, meant):
+    assert numbers.number(typed) == Fraction(meant)
+
+
+def test_a_comma_that_could_mean_two_things_is_refused():
+    for read in (numbers.number, lambda text: numbers.weights(f"1 {text}", 3)):
+        with pytest.raises(ValueError, match=r"could be 9999 or 9\.999"):
+            read("9,999")
+    with pytest.raises(ValueError, match="whole number"):
+        numbers.whole("100,00", 1, 10**6)
 
 
 def test_a_run_of_doors():

@@ -170,3 +170,19 @@ def test_the_join_address_is_one_that_phones_can_reach(monkeypatch):
         addresses.reachable_url(Settings(public_url="https://example.edu/monty/"), own) == "https://example.edu/monty"
     )
     assert addresses.reachable_url(Settings(), "http://laptop.test:8000") == "http://laptop.test:8000"
+
+
+def test_after_a_reshuffle_the_chart_gives_each_door_its_own_chance(visitor):
+    rows = visitor.get("/lab?doors=5&host=crawl&reshuffle=yes&pick=1&opened=3&download=posterior.csv").text.splitlines()
+    assert [row.split(",")[:2] for row in rows[3:]] == [["Door 3", "0.0"], ["Each of doors 4 and 5", "0.25"]]
+
+
+def test_a_cut_down_tree_counts_every_branch_and_keeps_the_live_ones(visitor):
+    page = visitor.get("/lab?doors=12&prior=1,2,3,4,5,6,7,8,9,10,11,12&prefers=highest&pick=1&opened=11").text
+    assert all(words in page for words in ("1 of 12 branches", "Car 12", "10 likeliest of 12"))
+
+
+def test_a_blank_prior_beside_a_given_one_is_not_guessed(visitor):
+    values = {"prior_1": "5%", "likelihood_1": "0.8", "likelihood_2": "0.1"}
+    assert 'id="about-prior_2"' in visitor.get("/lab/bayes", params=values).text
+    assert "8/9" in visitor.get("/lab/bayes", params=values | {"prior_1": ""}).text

@@ -54,7 +54,7 @@ def _read_step(form: Form, at: str) -> dict[str, Any]:
 
 
 def _apply(steps: list[dict[str, Any]], action: str) -> int | None:
-    """Returns the step to leave open."""
+    """Returns the step to come back to."""
     verb, _, what = action.partition(" ")
     if verb == "add":
         steps.append({"kind": what, "games": 10 if what in ("play", "mystery") else None})
@@ -62,7 +62,8 @@ def _apply(steps: list[dict[str, Any]], action: str) -> int | None:
     if not what.isdecimal() or not 0 <= (at := int(what[:4])) < len(steps):
         return None
     if verb in ("up", "down"):
-        steps.insert(max(0, at + (1 if verb == "down" else -1)), steps.pop(at))
+        step, at = steps.pop(at), max(0, at + (1 if verb == "down" else -1))
+        steps.insert(at, step)
     elif verb == "copy":
         steps.insert(at, steps[at])
     elif verb == "remove":
@@ -72,7 +73,7 @@ def _apply(steps: list[dict[str, Any]], action: str) -> int | None:
         steps[at]["groups"] = [*groups, {"name": f"Group {len(groups) + 1}", "rules": groups[-1]["rules"]}]
     elif verb == "ungroup" and (groups := steps[at]["groups"][:-1]):
         steps[at] |= {"groups": groups} if len(groups) > 1 else {"groups": [], "rules": groups[0]["rules"]}
-    return at if verb in ("group", "ungroup") else None
+    return min(at, len(steps) - 1)
 
 
 def _page(
@@ -126,7 +127,11 @@ async def delete_a_lesson(request: Request, lesson_id: str) -> Response:
 async def save_a_lesson(request: Request, lesson_id: str) -> Response:
     form = await forms.posted(request)
     try:
-        steps = [_read_step(form, f"steps.{index}.") for index in range(form.whole("steps", 1, MAX_STEPS))]
+        # A step that is being removed need not be valid.
+        steps = [
+            {"kind": "discuss"} if form.get("action") == f"remove {index}" else _read_step(form, f"steps.{index}.")
+            for index in range(form.whole("steps", 1, MAX_STEPS))
+        ]
         parse(Lesson, {"title": form.get("title"), "summary": form.get("summary"), "steps": steps})
         opened = _apply(steps, form.get("action"))
         lesson = parse(Lesson, {"title": form.get("title"), "summary": form.get("summary"), "steps": steps})
@@ -137,4 +142,7 @@ async def save_a_lesson(request: Request, lesson_id: str) -> Response:
     if form.get("action") == "use":
         return render.redirect(request, forms.link("/teach", lesson=lesson_id))
     place = "" if opened is None else f"#step-{opened}"
-    return render.redirect(request, forms.link(f"/lessons/{lesson_id}", saved=1, open=opened) + place)
+    edits = form.get("action").startswith(("add", "group", "ungroup"))
+    return render.redirect(
+        request, forms.link(f"/lessons/{lesson_id}", saved=1, open=opened if edits else None) + place
+    )

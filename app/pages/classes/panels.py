@@ -1,14 +1,15 @@
 """A class's results as figures, one screenful each."""
 
+import json
 from dataclasses import dataclass
 from functools import lru_cache
 
 from app.classroom.lessons import OPTIONS
 from app.classroom.results import GroupResults, QuestionResults, Results, StepResults
-from app.core import explanation
+from app.core import explanation, observations
 from app.core.chance import Chance
 from app.core.rules import Rules
-from app.core.spec import parse_rules
+from app.core.spec import stored_rules
 from app.pages import figures
 from app.pages import formats as f
 from app.pages.charts import Bar, Bars, Dots, Figure
@@ -26,10 +27,16 @@ class Panel:
 
 
 @lru_cache(maxsize=64)
-def _why(rules: Rules) -> Dots:
-    working = figures.cached_working(rules, explanation.example(rules))
-    dots = working.dots or Dots("", [])
-    return Dots(working.verdict, dots.crowds, working.counts, dots.per_row)
+def _why(rules: Rules, prefix: str) -> list[Dots]:
+    """With three doors, one picture for each way that the odds can come out. Otherwise a typical game."""
+    cases = observations.first_few(rules, 1, 3)[0] if rules.doors == 3 else []
+    distinct = {(each.fractions[0], max(each.fractions)): each.seen for each in reversed(cases)}
+    pictures = []
+    for seen in list(distinct.values())[::-1] or [explanation.example(rules)]:
+        working = figures.cached_working(rules, seen)
+        dots = working.dots or Dots("", [])
+        pictures.append(Dots(prefix + working.verdict, dots.crowds, working.counts, dots.per_row))
+    return pictures
 
 
 def _sightings(results: Breakdown, prefix: str) -> Bars | None:
@@ -57,13 +64,14 @@ def _sightings(results: Breakdown, prefix: str) -> Bars | None:
 
 def _group(group: GroupResults) -> dict[str, Figure | None]:
     results, prefix = group.results, f"{group.name}: " if group.name else ""
-    return {
+    shown: dict[str, Figure | None] = {
         "Stay against switch": figures.stay_against_switch(results, prefix),
         "Every deal, both ways": figures.both_ways(results, prefix) if results.if_stayed.games else None,
         "Plans": figures.plans(results, prefix) if results.plans else None,
         "Where the car was": _sightings(results, prefix),
-        "Why, in counts": None if group.rules is None else _why(parse_rules(group.rules)),
     }
+    why = [] if group.rules is None else _why(stored_rules(json.dumps(group.rules)), prefix)
+    return shown | {f"Why, in counts{f' ({n})' * (len(why) > 1)}": each for n, each in enumerate(why, 1)}
 
 
 def _side_by_side(step: StepResults) -> Bars | None:
@@ -186,9 +194,17 @@ def for_step(found: Results, number: int) -> dict[str, Panel]:
     if found.steps[number - 1].kind == "discuss":
         first = 1 + max((step.step for step in found.steps[: number - 2] if step.kind == "discuss"), default=0)
     chosen = {key: panel for key, panel in up_to(found, number).items() if panel.step >= first}
-    return dict(sorted(chosen.items(), key=lambda item: found.steps[item[1].step - 1].kind not in ("play", "mystery")))
+
+    def order(key: str) -> tuple[bool, bool]:
+        step = found.steps[chosen[key].step - 1]
+        # Where the odds depend on which door opens, that is the lesson.
+        cases = step.groups[0].results.sightings if step.groups and not step.mystery else []
+        varies = len({each.posterior[each.pick - 1] for each in cases if each.posterior and each.opened}) > 1
+        return not step.groups, not (varies and chosen[key].name.lower().endswith("where the car was"))
+
+    return {key: chosen[key] for key in sorted(chosen, key=order)}
 
 
 def on_screen(found: Results, number: int, chosen: str) -> tuple[str, Panel] | None:
-    everything = up_to(found, number)
+    everything = up_to(found, number) if chosen else {}
     return (chosen, everything[chosen]) if chosen in everything else next(iter(for_step(found, number).items()), None)

@@ -1,5 +1,6 @@
 """A student's page, which follows the instructor."""
 
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from app.core.errors import Forbidden, Invalid, OutOfTurn
 from app.core.game import Game
 from app.core.rules import CLASSIC, Rules
 from app.pages import figures, forms, render, stage
+from app.pages import formats as f
 from app.pages.classes import cookies, panels
 from app.pages.forms import Form
 from app.pages.play import read_move
@@ -77,6 +79,16 @@ def _discussion(request: Request, found: Results, number: int) -> Markup:
     return Markup(render.html(request, "class/results.html", figures=shown))
 
 
+def _said(now: Standing) -> str | None:
+    if now.answer is None:
+        return None
+    return (
+        OPTIONS[now.step.question][now.answer]
+        if now.step.question in OPTIONS
+        else f.percent(float(Fraction(now.answer)))
+    )
+
+
 def _context(request: Request, now: Standing, discussion: Markup | None, form: Form | None = None) -> dict[str, Any]:
     table = _table(request, now, now.record) if _at_the_table(now) else None
     return {
@@ -86,6 +98,7 @@ def _context(request: Request, now: Standing, discussion: Markup | None, form: F
         "upcoming": _table(request, now, None) if table and table.again and now.games_left != 0 else None,
         "discussion": discussion,
         "form": form or Form(),
+        "said": _said(now),
         "questions": QUESTIONS,
         "options": OPTIONS,
     }
@@ -96,8 +109,10 @@ async def _show(
 ) -> Response:
     discussion = None
     if now.shows_results and not _at_the_table(now):
-        found, code = services(request), now.klass.code
-        snapshot = await found.hub.recent((code, now.klass.cue), lambda: found.database.read(results.overview, code))
+        found, code, own = services(request), now.klass.code, results.own_step(now.klass, now.player)
+        snapshot = await found.hub.recent(
+            (code, now.klass.cue, own), lambda: found.database.read(results.overview, code, own)
+        )
         discussion = snapshot.once(now.number, lambda: _discussion(request, snapshot.value.results, now.number))
     return render.page(request, template, status, **_context(request, now, discussion, form))
 
@@ -148,7 +163,8 @@ async def follow(request: Request, code: str) -> Response:
     version = forms.query(request).whole("version", -1, 2**31, -1)
 
     def draw(standing: Standing, snapshot: Snapshot[Room]) -> str:
-        found, number = snapshot.value.results if standing.shows_results else None, standing.number
+        own, number = results.own_step(standing.klass, standing.player), standing.number
+        found = snapshot.value.results.get(own) if standing.shows_results else None
         discussion = snapshot.once(number, lambda: _discussion(request, found, number)) if found else None
         return render.html(request, "class/seat.html", **_context(request, standing, discussion))
 

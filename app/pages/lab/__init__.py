@@ -15,7 +15,7 @@ from app.core.rules import Rules
 from app.pages import assets, forms, render
 from app.pages.charts import Figure, Table
 from app.pages.forms import Form
-from app.pages.lab import bayes, game_theory, information, posterior, sampling, simulation, strategies
+from app.pages.lab import bayes, game_theory, information, observation, posterior, sampling, simulation, strategies
 from app.play.export import Value, to_csv
 from app.web.downloads import attachment
 from app.web.services import analyst
@@ -43,7 +43,7 @@ VIEWS = {
 def _work_out(name: str, values: dict[str, str]) -> tuple[Form, Rules | None, dict[str, Any] | None]:
     form, rules = Form(dict(values)), None
     try:
-        rules = forms.rules_from(form)
+        rules = Rules() if name == "bayes" else forms.spelt_out(form)
         return form, rules, VIEWS[name].build(rules, form)
     except Invalid as error:
         return form.note(forms.rules_error(error)), rules, None
@@ -72,12 +72,19 @@ async def lab_view(request: Request, name: str) -> Response:
         "address": address,
         "bayes": bayes,
     }
+    context["links"] = {other: _carry(form, name, other) for other in VIEWS}
     template = f"lab/{name}.html"
     response = render.page(
         request, template, 422 if form.errors else 200, partial=render.is_partial(request), **context
     )
     response.headers["HX-Replace-Url"] = render.prefix(request) + address
     return response
+
+
+def _carry(form: Form, here: str, there: str) -> str:
+    """The rules go with the analyst from view to view as they were typed, and so does an observation."""
+    names = (*forms.RULE_FIELDS, *(observation.FIELDS if {here, there} <= {"posterior", "sampling"} else ()))
+    return forms.link(f"/lab/{there}", None, **{name: form.get(name) for name in names})
 
 
 def _download(request: Request, form: Form, figures: dict[str, Figure], file: str) -> Response:
@@ -99,9 +106,9 @@ def _csv(table: Table) -> str:
     for index, title in enumerate(table.columns):
         cells = [row[index] for row in table.rows]
         columns.append([title, *(cell.value if isinstance(cell, Chance) else cell for cell in cells)])
-        for part in ("exact", "low", "high"):
+        for part, heading in (("exact", "fraction"), ("low", "95% low"), ("high", "95% high")):
             if any(extra := [getattr(cell, part, None) for cell in cells]):
-                columns.append([f"{title} ({part})", *extra])
+                columns.append([f"{title} ({heading})", *extra])
     return to_csv(zip(*columns, strict=True))
 
 

@@ -49,7 +49,8 @@ def build(_: Rules, form: Form) -> dict[str, Any]:
     if not used_rows(form) and "evidence" not in form.values:
         form.values |= example_values(next(iter(EXAMPLES)))
     rows = used_rows(form)
-    priors = [form.read(f"prior_{n}", _weight, "1") for n in rows]
+    even = not any(form.get(f"prior_{n}") for n in rows)
+    priors = [form.read(f"prior_{n}", _weight, "1" * even) for n in rows]
     likelihoods = [form.read(f"likelihood_{n}", numbers.probability) for n in rows]
     weights = form.read("prior_1", lambda _: numbers.weights(priors, bayes.MAX_HYPOTHESES))
     if not any(weights):

@@ -1,6 +1,7 @@
 """The maximum-entropy host, the equilibrium, and best replies."""
 
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from app.core import information, numbers
@@ -22,7 +23,7 @@ def build(rules: Rules, form: Form) -> dict[str, Any]:
     fixed = None if form.ticked("free_pick") else form.whole("pick", 1, MAX_DOORS, 1)
     found = equilibrium(rules, fixed, form.ticked("hides_car"), form.ticked("may_decline"))
     pick = fixed or max(rules.all_doors, key=lambda door: found.player.pick[door - 1].value)
-    stays = form.read("stays", lambda text: tuple(map(numbers.probability, numbers.listed(text, MAX_DOORS))))
+    stays = form.read("stays", _stay_chances)
     try:
         held = f.both(held_to(rules, pick, stays))
     except TooMuchWork as error:
@@ -31,7 +32,8 @@ def build(rules: Rules, form: Form) -> dict[str, Any]:
     if rules.doors == 3:
         grids, across = information.win_grid(rules, pick, 7), "Host’s bias q"
         lower = 2 if pick == 1 else 1
-        title = f"Staying only after door {lower} can gain, and can be punished"
+        wins = [win for row in grids["lower"] for win in row]
+        title = f"React to which door opens, and you win from {f.percent(min(wins), 0)} to {f.percent(max(wins), 0)}"
         shown["picture"] = Heat(
             "Ignore which door opens, and his bias cannot matter",
             grids["any"],
@@ -46,6 +48,12 @@ def build(rules: Rules, form: Form) -> dict[str, Any]:
         f"A host can hold {'your' if stays else 'that'} player to": held,
     }
     return {"found": found, "pick": pick, "replies": replies, "figures": shown}
+
+
+def _stay_chances(text: str) -> tuple[Fraction, ...]:
+    items = numbers.listed(text, MAX_DOORS)
+    # There are never just two doors, so 0,5 is one number.
+    return tuple(map(numbers.probability, [text] if len(items) == 2 else items))
 
 
 def _sides(rules: Rules, found: Equilibrium) -> Table:

@@ -7,9 +7,9 @@ from app.core import closed_forms, information, observations
 from app.core.analysis import analyse
 from app.core.chance import Chance
 from app.core.errors import Invalid
-from app.core.posterior import posterior
+from app.core.posterior import possible, posterior
 from app.core.rules import CLASSIC, MAX_DOORS, Rules
-from app.core.seen import check_door
+from app.core.seen import Seen, check_door
 from app.pages import formats as f
 from app.pages.charts import TONES, Axis, Cell, Figure, Plot, Series, Table, short_number
 from app.pages.forms import Form
@@ -49,29 +49,33 @@ def build(rules: Rules, form: Form) -> dict[str, Any]:
 def _gains(rules: Rules, pick: int, unit: str) -> Table:
     found, more = observations.first_few(rules, pick, 12)
     rows: list[list[Cell]] = []
-    for each in found:
+    for each in filter(None, [*found, possible(rules, Seen(pick, offered=False))]):
         assert each.seen
         amounts = (None if bits is None else bits * _PER_BIT[unit] for bits in (each.entropy_bits, each.gain_bits))
-        rows.append([opened_name(each.seen.opened), Chance.of(each.evidence, each.likelihoods.exact), *amounts])
+        rows.append(
+            [opened_name(each.seen.opened) or "no offer", Chance.of(each.evidence, each.likelihoods.exact), *amounts]
+        )
+    note = "Only the first few cases are listed." * more
+    note += " Spoiled games, which end all doubt, are not listed." * (rules.host.knows < 1 or bool(rules.host.table))
     columns = ["He opens", "How often", f"Entropy left ({unit})", f"KL gain ({unit})"]
-    return Table("What each opening tells you", columns, rows, "Only the first few cases are listed." * more)
+    return Table("What each opening tells you", columns, rows, note.strip())
 
 
 def curves(rules: Rules, unit: str = "bits", picks: tuple[int, ...] = (1, 2, 3)) -> Plot:
     scale, found = _PER_BIT[unit], [curve for curve in information.curves(rules) if curve.pick in picks]
     series = [
-        Series(f"Pick door {curve.pick}", [(q, bits * scale) for q, bits in curve.points], TONES[2 + index], index)
+        Series(f"Pick door {curve.pick}", [(q, bits * scale) for q, bits in curve.points], TONES[index], index)
         for index, curve in enumerate(found)
     ]
     marks = sorted({(c.best_bias.value, round(c.most_bits * scale, 9), f.chance(c.best_bias, 7)) for c in found})
     peaks = f.series(list(dict.fromkeys(f.chance(curve.best_bias) for curve in found)))
     prior = " : ".join(map(str, rules.prior)) if rules.prior else "even"
     return Plot(
-        f"He gives least away at q = {peaks}",
+        f"With three doors, he gives least away at q = {peaks}",
         Axis("Bias q: the chance of the lower door", 0, 1),
         Axis(f"Doubt left, H(car | door), in {unit}", 0, 1.15 * scale),
         series,
-        f"Three doors, a knowing host, prior {prior}. Dots mark each maximum.",
+        f"A knowing host, prior {prior}. Dots mark each maximum.",
         marks=marks,
     )
 
@@ -85,7 +89,10 @@ def _table(rules: Rules, unit: str) -> Table:
     rows.append(["q* is", *(f.chance(curve.best_bias) for curve in columns)])
     heads = ["q", "Even prior", "Pick 1", "Pick 2", "Pick 3"]
     return Table(
-        f"H(car | door) in {unit}", heads, rows, "The picks use the prior in the chart. q* is the least telling bias."
+        f"Three doors: H(car | door) in {unit}",
+        heads,
+        rows,
+        "The picks use the prior in the chart. q* is the least telling bias.",
     )
 
 
@@ -99,6 +106,4 @@ def gain_by_doors(unit: str = "bits", most: int = 1000) -> Plot:
     ]
     up = Axis(f"Information gained, in {unit}", 0, lines[0].points[-1][1] * 1.05)
     title = "With more doors, one goat tells less and a sweep tells more"
-    return Plot(
-        title, Axis("Doors (log scale)", 3, most, short_number, log=True), up, lines, "The classic host.", tall=10
-    )
+    return Plot(title, Axis("Doors", 3, most, short_number, log=True), up, lines, "The classic host.", tall=10)

@@ -1,5 +1,6 @@
 """The posterior, with its working."""
 
+from collections.abc import Sized
 from typing import Any
 
 from app.core import explanation
@@ -28,17 +29,13 @@ def build(rules: Rules, form: Form) -> dict[str, Any]:
 
 def _bars(found: Posterior, rows: list[Row]) -> Bars:
     most = sorted(sorted(rows, key=lambda row: -row.posterior.value)[:_MOST_BRANCHES], key=lambda row: row.doors)
-    held = found.seen.holding if found.seen else None
     bars = [
         Bar(
-            f.sentence(words.row_doors(row)),
-            found.chances[row.doors[0] - 1],
-            "stay" if held in row.doors else "switch",
-            row.prior,
+            f.sentence(words.row_doors(row)), found.chances[row.doors[0] - 1], figures.tone(found, row.doors), row.prior
         )
         for row in most
     ]
-    return Bars(words.verdict(found).partition(". ")[0].rstrip("."), bars, "Posterior chance", mark="prior")
+    return Bars(words.verdict(found).partition(". ")[0].rstrip("."), bars, "Posterior chance", _cut(rows), mark="prior")
 
 
 def tree(found: Posterior) -> Tree:
@@ -46,7 +43,7 @@ def tree(found: Posterior) -> Tree:
     assert seen
     branches = []
     whole = rules.cars == 1 and rules.doors <= 5 and len(seen.opened) <= 1
-    for doors, prior, twigs in explanation.game_tree(found, whole)[:_MOST_BRANCHES]:
+    for doors, prior, twigs in explanation.game_tree(found, whole):
         drawn = [
             Branch(
                 _twig_name(move, doors[0]),
@@ -60,9 +57,14 @@ def tree(found: Posterior) -> Tree:
         branches.append(Branch(name, Chance.of(prior), alive=any(twig.alive for twig in drawn), twigs=drawn))
     alive = sum(twig.alive for branch in branches for twig in branch.twigs)
     title = f"{alive} of {sum(len(branch.twigs) for branch in branches)} branches fit what was seen"
-    return Tree(
-        title, branches, "The grey ones are ruled out. The posterior shares 1 among the rest, by their products."
-    )
+    ranked = sorted(branches, key=lambda branch: -sum(t.product.value for t in branch.twigs if t.alive and t.product))
+    kept = {id(branch) for branch in ranked[:_MOST_BRANCHES]}
+    note = f"The grey ones are ruled out. The posterior is in proportion to the other products. {_cut(branches)}"
+    return Tree(title, [branch for branch in branches if id(branch) in kept], note.strip())
+
+
+def _cut(rows: Sized) -> str:
+    return f"The {_MOST_BRANCHES} likeliest of {len(rows)} places are drawn." * (len(rows) > _MOST_BRANCHES)
 
 
 def _twig_name(move: int | str | None, car: int) -> str:

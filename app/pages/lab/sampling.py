@@ -1,5 +1,6 @@
 """Approximate inference beside the exact posterior."""
 
+from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import Any
@@ -10,7 +11,7 @@ from app.core.chance import Chance
 from app.core.errors import Invalid
 from app.core.posterior import Posterior
 from app.core.rules import Rules
-from app.core.sampling import MAX_SAMPLES, Method, Samples, sample
+from app.core.sampling import MAX_SAMPLES, RUNS, Method, Samples, sample
 from app.core.seen import Seen, placings
 from app.core.work import spend
 from app.pages import formats as f
@@ -41,8 +42,8 @@ def compare(exact: Posterior, seen: Seen, samples: int, seed: int) -> dict[str, 
         "forward": _forward(exact.rules, seen, seed),
     }
     shown |= {method: _estimates(exact, method, each, samples) for method, each in drawn.items()}
-    if drawn and samples >= 10:
-        shown["error"] = _errors(drawn, samples)
+    if drawn and samples >= 10 and max(exact.fractions) < 1:
+        shown["error"] = _errors(exact, drawn, samples, seed)
     return {"notes": notes, "figures": shown}
 
 
@@ -95,21 +96,14 @@ def _estimates(exact: Posterior, method: Method, drawn: Samples, samples: int) -
     )
 
 
-def _errors(drawn: dict[Method, Samples], samples: int) -> Plot:
-    series = [
-        Series(method.title(), [(size, error) for size, error in each.errors], _TONES[method], dash)
-        for dash, (method, each) in enumerate(drawn.items())
-    ]
-    ends = ", ".join(f"{method} {each.errors[-1][1]:.2g}" for method, each in drawn.items())
-    across, up = (
-        Axis("Samples (log scale)", 1, samples, short_number, log=True),
-        Axis("Typical largest error (log scale)", 1e-4, 1, log=True),
-    )
-    return Plot(
-        f"Error at the end: {ends}",
-        across,
-        up,
-        series,
-        "A hundred times the samples buys about a tenth of the error.",
-        tall=10,
-    )
+def _errors(exact: Posterior, drawn: dict[Method, Samples], samples: int, seed: int) -> Plot:
+    series, more = [], max(samples, min(samples * RUNS, 200_000 if exact.rules.cars == 1 else 4000))
+    for dash, (method, each) in enumerate(drawn.items()):
+        errors = each.errors
+        with suppress(Invalid):
+            errors = sample(exact, method, more, seed, steps=200_000).errors
+        series.append(Series(method.title(), errors, _TONES[method], dash))
+    most = max((size for each in series for size, _ in each.points), default=1)
+    across, up = Axis("Samples", 1, max(most, 10), short_number, log=True), Axis("Largest error", 1e-3, 1, log=True)
+    title = "A hundred times the samples buys about a tenth of the error"
+    return Plot(title, across, up, series, "Each point is the mean of many runs.", tall=10)

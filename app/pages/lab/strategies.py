@@ -97,20 +97,16 @@ def _plans(rules: Rules, picks: dict[int, int]) -> Table:
 
 
 def _mixed(rules: Rules, picks: dict[int, int]) -> Plot | None:
-    steps = 1 if rules.stages == 1 else 4  # in one stage the line is straight
+    steps = 1 if rules.stages == 1 else 8  # in one stage the line is straight
     stays = [Fraction(step, steps) for step in range(steps + 1)]
     wins = [exact_win(rules, picks, (stay,) * rules.stages, _SIDE_STEPS) for stay in stays]
     points = [(float(stay), win.value) for stay, win in zip(stays, wins, strict=True) if win]
     if len(points) < len(stays):
         return None
-    title = f"Mixing the two wins from {f.percent(min(y for _, y in points))} to {f.percent(max(y for _, y in points))}"
-    return Plot(
-        title,
-        share_axis("Chance of staying at each decision"),
-        share_axis("Wins, all games"),
-        [Series("Wins", points)],
-        tall=8,
-    )
+    title = f"From {f.chance(wins[0])} for always switching to {f.chance(wins[-1])} for always staying"
+    note = f"The line joins {len(stays)} exact points. A mix can beat both ends." * (rules.stages > 1)
+    across, up = share_axis("Chance of staying at each decision"), share_axis("Wins, all games")
+    return Plot(title, across, up, [Series("Wins", points)], note, tall=8)
 
 
 def _hosts(rules: Rules, pick: int | Weights, own: Analysis) -> Table:

@@ -161,7 +161,7 @@ def habits(form: Form) -> dict[str, Any]:
         "answer": f.chance(_switch(_after(_preset("crawl"), 3))),
         "rules": rules,
         "bars": Bars(
-            f"This game’s odds move, and the long run stays at {f.chance(overall)}",
+            f"Whatever his bias, the long run stays at {f.chance(overall)}",
             [*bars, Bar("Over all games", overall, "other")],
             "Chance that switching wins",
         ),
@@ -215,13 +215,12 @@ def elsewhere(form: Form) -> dict[str, Any]:
         "answer": f.percent(float(screening(*map(Fraction, defaults.values())).posterior[0]), 0),
         "rules": CLASSIC,
         "dots": Dots(
-            f"A positive test is right {f.both(found.posterior[0])} of the time",
+            f"The chance that a positive test is right: {f.both(found.posterior[0])}",
             crowds,
             f"{_PEOPLE:,} people, to the nearest one.",
             50,
         ),
         "prisoners": bayes_view.solve(names, [1, 1, 1], [HALF, ZERO, ONE], "B is named"),
-        "example": bayes_view.example_values("The screening test"),
     }
 
 
