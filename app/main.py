@@ -1,7 +1,6 @@
 """The application: its services, its routes and its replies to errors."""
 
 import asyncio
-import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
@@ -27,6 +26,7 @@ from app.store.sweep import sweep
 from app.web.analyst import Analyst
 from app.web.guard import MAX_BODY, Guard, TooLarge
 from app.web.live import Hub
+from app.web.memory import calm_the_collector
 from app.web.services import Services, database, services
 from app.web.shutdown import on_exit_signal
 from app.web.throttle import Throttle
@@ -56,7 +56,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         hub, analyst = Hub(), Analyst()
         store = Database(settings.database, hub.notify)
         chores = [asyncio.create_task(_sweep_now_and_then(store)), asyncio.create_task(warm_up(settings.prefix))]
-        _calm_the_collector()
+        calm_the_collector()
         with on_exit_signal(hub.close, analyst.close):
             yield {"services": Services(settings, store, hub, analyst, Throttle())}
         for chore in chores:
@@ -101,13 +101,6 @@ async def health(request: Request) -> Response:
     """200 only when a move could be saved."""
     await database(request).check()
     return JSONResponse({"status": "ok"})
-
-
-def _calm_the_collector() -> None:
-    """With hundreds of requests in flight, the default pace of garbage collection takes half the processor."""
-    gc.freeze()
-    gc.set_threshold(150_000, 10, 10)
-    gc.enable()
 
 
 async def _sweep_now_and_then(store: Database) -> None:

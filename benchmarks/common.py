@@ -45,6 +45,7 @@ def pinned(database: str, *options: str, cores: str = "0") -> Server:
 @contextmanager
 def fresh_server() -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder, pinned(f"sqlite:///{folder}/monty.sqlite") as server:
+        time.sleep(1)  # as for oTree: it is still compiling its templates
         yield server
 
 

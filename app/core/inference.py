@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -38,6 +39,12 @@ class Belief:
         return [Chance.of(Fraction(weight, total), self.exact) for weight in self.weights]
 
 
+@lru_cache(maxsize=8)
+def _lenient(rules: Rules) -> Rules:
+    """Whether the door held may be opened is for each candidate to say."""
+    return replace(rules, host=Host(may_open_pick=True))
+
+
 def finished_game(rules: Rules, pick: int, offered: bool, opened: Doors, held: Doors, cars: Doors) -> Finished:
     if len(set(cars)) != rules.cars or len(cars) != rules.cars or max(cars) > rules.doors:
         raise Invalid(f"Name {rules.cars} different doors from 1 to {rules.doors}.", "cars")
@@ -48,8 +55,7 @@ def finished_game(rules: Rules, pick: int, offered: bool, opened: Doors, held: D
         raise Invalid(f"A finished game with an offer has {rules.stage_ends[-1]} opened, not {len(opened)}.", "opened")
     if rules.prior and not rules.prior[cars[0] - 1]:
         raise Impossible(f"No candidate could have produced this game: door {cars[0]} has a prior of 0.", "cars")
-    # Whether the door held may be opened is for each candidate to say.
-    return observe(replace(rules, host=Host(may_open_pick=True)), pick, opened, held, offered, spoiled), cars
+    return observe(_lenient(rules), pick, opened, held, offered, spoiled), cars
 
 
 def infer(candidates: Sequence[Rules], history: History, prior: Sequence[int] | None = None) -> Belief:
@@ -57,14 +63,9 @@ def infer(candidates: Sequence[Rules], history: History, prior: Sequence[int] | 
     with allowance(
         REQUEST_STEPS, TooMuchWork("Too many different games to weigh. Send fewer, or fewer hosts.", "games")
     ):
-        spend(len(history) * len(candidates) * 15)
-        factors = [Counter[Fraction]() for _ in candidates]
-        for (seen, cars), count in history.items():
-            found = [likelihood_of(rules, seen, cars) for rules in candidates]
-            largest = max(found) or 1
-            for powers, value in zip(factors, found, strict=True):
-                powers[value / largest] += count
-        alive = [bool(weight) and ZERO not in powers for weight, powers in zip(prior, factors, strict=True)]
+        patterns = _by_pattern(history) if any(rules.chooses_evenly for rules in candidates) else history
+        factors = [_likelihoods(rules, patterns if rules.chooses_evenly else history) for rules in candidates]
+    alive = [bool(weight) and ZERO not in powers for weight, powers in zip(prior, factors, strict=True)]
     if not any(alive):
         raise Impossible("No candidate could have produced these games. Check them, or add a host who could.", "games")
     living = [powers for powers, lives in zip(factors, alive, strict=True) if lives]
@@ -75,6 +76,27 @@ def infer(candidates: Sequence[Rules], history: History, prior: Sequence[int] | 
     exact = bits <= _EXACT_BITS
     tops = iter(on_common_denominator(_products(living) if exact else _rounded_products(living))[0])
     return Belief([weight * next(tops) if lives else 0 for weight, lives in zip(prior, alive, strict=True)], exact)
+
+
+def _by_pattern(history: History) -> History:
+    """An even host ignores door numbers, so number each game's doors in the order that they come up."""
+    spend(sum(5 + len(seen.opened) / 2 for seen, _ in history))
+    patterns = Counter[Finished]()
+    for (seen, cars), count in history.items():
+        names = {door: name for name, door in enumerate(dict.fromkeys((seen.pick, *seen.opened, *seen.held, *cars)), 1)}
+        opened, held, placed = (tuple(names[door] for door in doors) for doors in (seen.opened, seen.held, cars))
+        patterns[Seen(1, opened, held, seen.offered, seen.spoiled), placed] += count
+    return patterns
+
+
+def _likelihoods(rules: Rules, history: History) -> Counter[Fraction]:
+    """Each likelihood, and how many games have it. One impossible game settles the matter."""
+    found = Counter[Fraction]()
+    for (seen, cars), count in history.items():
+        found[value := likelihood_of(rules, seen, cars)] += count
+        if not value:
+            break
+    return found
 
 
 def _products(factors: list[Counter[Fraction]]) -> list[Fraction]:

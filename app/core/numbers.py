@@ -58,10 +58,12 @@ def probability(raw: object) -> Fraction:
 
 
 def whole(raw: object, least: int, most: int) -> int:
+    if type(raw) is int and least <= raw <= most:
+        return raw
     if isinstance(raw, str) and len(raw) < MAX_DIGITS and _WHOLE.fullmatch(raw.strip()):
         raw = int(re.sub(r"\D", "", raw))
     try:
-        value = raw if type(raw) is int else None if isinstance(raw, str) and "," in raw else number(raw)
+        value = None if isinstance(raw, str) and "," in raw else number(raw)
     except ValueError:
         value = None
     if value is None or value.denominator != 1 or not least <= value <= most:

@@ -53,7 +53,7 @@ def series(items: Sequence[str], last: str = "and") -> str:
 
 def doors(numbers: Sequence[int], last: str = "and") -> str:
     if len(numbers) > 6:
-        return f"{len(numbers)} doors"
+        return f"{'any of ' * (last == 'or')}{len(numbers)} doors"
     return f"door{'s' * (len(numbers) > 1 and last == 'and')} {series([str(each) for each in numbers], last)}"
 
 

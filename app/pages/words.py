@@ -121,7 +121,8 @@ def in_counts(found: Posterior, told: Explanation) -> str:
         games = f"{about}{row.alike:,}" if row.alike else "fewer than 1"
         verb = "" if places else f" {'have' if row.alike > 1 else 'has'} {the_car(rules)}"
         places.append(f"{games}{verb} behind {row_doors(row)}")
-    cars = f"{f.series(places)}{', among others' * (len(rows) > 4)}."
+    places[1:] = [*places[1:-1], f"and {places[-1]}"] if len(places) > 1 else []
+    cars = f"{', '.join(places)}{', among others' * (len(rows) > 4)}."
     if seen is None:
         return f"Of {told.alike:,} games like yours, {cars}"
     if told.games:
@@ -143,12 +144,13 @@ def verdict(found: Posterior) -> str:
         return f"With no offer, door {seen.pick} has a chance of {f.chance(found.chances[seen.pick - 1])}."
     if len(best) == rules.doors - len(seen.opened if seen else ()):
         return f"Every {'shut ' * bool(seen and seen.opened)}door has the same chance: {odds}."
-    names = f.doors(best, "or") if len(best) <= 6 else f"any of {len(best)} doors"
+    names = f.doors(best, "or")
     if not seen or not seen.at_last_decision(rules):
         caution = " With more to come, the likeliest door need not be the best one to hold." * bool(seen)
         return f"The likeliest for now is {names}, at {odds}.{caution}"
+    wins = "is sure to win" if odds == "1" else f"wins {odds}"
     if best == (seen.holding,):
-        return f"Staying with {names} is best: it wins {odds}."
+        return f"Staying with {names} is best: it {wins}."
     if seen.holding in best:
-        return f"Staying ties for best: {names} wins {odds}."
-    return f"{'Moving' if seen.holding in seen.opened else 'Switching'} to {names} is best: it wins {odds}."
+        return f"Staying ties for best: {names} {wins}."
+    return f"{'Moving' if seen.holding in seen.opened else 'Switching'} to {names} is best: it {wins}."

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.core.errors import Forbidden, Refusal
 from app.settings import Settings
+from app.web.memory import BodyMeter
 
 MAX_BODY = 2 * 1024 * 1024
 _POLICY = b"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; object-src 'none'"
@@ -29,6 +30,7 @@ class TooLarge(Refusal):
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings, refuse: Callable[[Request, Refusal], Response]) -> None:
         self.app, self.prefix, self.refuse = app, settings.prefix, refuse
+        self.bodies = BodyMeter()
         self.public_host = urlsplit(settings.public_url or "").netloc
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -50,8 +52,10 @@ class Guard:
 
     def _objection(self, scope: Scope) -> Refusal | None:
         headers = Headers(scope=scope)
-        if int(headers.get("content-length", 0)) > MAX_BODY:
+        size = int(headers.get("content-length", MAX_BODY if "transfer-encoding" in headers else 0))
+        if size > MAX_BODY:
             return TooLarge()
+        self.bodies.add(size)
         if self._from_here(headers):
             return None
         return Forbidden("This request came from another site, so it was ignored. Open the page and try again.")

@@ -1,5 +1,7 @@
+import math
 import random
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -7,9 +9,10 @@ from scipy.stats import beta
 
 from app.core import explanation, inference, information
 from app.core.analysis import analyse
+from app.core.chance import Chance
 from app.core.posterior import posterior
 from app.core.rules import CLASSIC, DIE_ROLL, PRESETS, Host, Rules
-from app.core.seen import Seen
+from app.core.seen import Seen, likelihood_of
 from tests.core.cases import play_at_random, random_rules, within_noise
 
 HOSTS = [Rules(host=host) for host in (*PRESETS.values(), Host(bias=Fraction(3, 4)), Host(knows=Fraction(1, 2)))]
@@ -74,3 +77,12 @@ def test_the_counts_tell_the_same_story_as_the_posterior():
                 assert found.reshuffled or row.posterior == found.chances[row.doors[0] - 1]
             if told.games:
                 assert told.alike / told.games == pytest.approx(float(found.evidence), abs=0.001 * told.rounded)
+
+
+def test_inference_equals_the_product_of_each_games_likelihood():
+    for seed in range(150):
+        rules = random_rules(seed)
+        hosts = [rules, *(replace(rules, host=PRESETS[name]) for name in ("classic", "fall", "free", "crawl"))]
+        games = history(hosts[seed % 5], 4, random.Random(seed))
+        products = [math.prod(likelihood_of(host, *game) ** count for game, count in games.items()) for host in hosts]
+        assert inference.infer(hosts, games).chances == [Chance.of(each / sum(products)) for each in products]

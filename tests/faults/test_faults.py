@@ -260,3 +260,11 @@ def test_past_the_limits_refusal_costs_little_memory_and_time(sqlite_url):
         assert [Api(server).refused("POST", path, body)[0] for path, body in requests] == [422] * len(requests)
         time.sleep(0.1)
         assert server.http.get("/healthz").status_code == 200
+
+
+def test_large_refused_bodies_do_not_pile_up_in_memory(sqlite_url):
+    with Server(sqlite_url) as server:
+        process, body = psutil.Process(server.process.pid), b'{"title": "%s"}' % (b"x" * 2_000_000)
+        before = process.memory_info().rss
+        assert {server.http.post("/api/v1/classes", content=body).status_code for _ in range(150)} == {422}
+        assert process.memory_info().rss - before < 100 * 2**20

@@ -74,11 +74,15 @@ def _group(group: GroupResults) -> dict[str, Figure | None]:
     return shown | {f"Why, in counts{f' ({n})' * (len(why) > 1)}": each for n, each in enumerate(why, 1)}
 
 
+def _points(gap: float) -> str:
+    return f"{gap * 100:+z.0f}".replace("-", "−")
+
+
 def _side_by_side(step: StepResults) -> Bars | None:
     bars = [figures.line_bar(group.name or "", group.results.if_switched, "switch") for group in step.groups]
     gaps = [
-        f"{gap.group} against {gap.against}: {gap.difference.value * 100:+.0f} points "
-        f"(95% interval {low * 100:+.0f} to {high * 100:+.0f})"
+        f"{gap.group} against {gap.against}: {_points(gap.difference.value)} points "
+        f"(95% interval {_points(low)} to {_points(high)})"
         for gap in step.differences
         for low, high in [gap.difference.interval]
     ]
