@@ -83,6 +83,7 @@ LAB_RULES = {
     ],
     "several stages": [
         "doors=4&opens=1,1",
+        "doors=6&opens=1,1,1,1&knows=0.7&weights=1,2,3,4,5,6",
         "doors=6&opens=1,1,1,1",
         "doors=8&opens=3,3",
         "doors=10&opens=1,1,1,1,1,1,1,1",
@@ -95,11 +96,15 @@ def lab() -> None:
         for kind, queries in LAB_RULES.items():
             pages = [f"/lab/{view}?{query}" for view in VIEWS for query in queries]
             times = {page: median_time(partial(server.http.get, page), 3) for page in pages}
-            slow, worst = sum(each > 0.05 for each in times.values()), max(times, key=times.__getitem__)
-            figure = (
-                f"median {ms(statistics.median(times.values()))}; {slow} of {len(pages)} over; worst {ms(times[worst])}"
+            slow, worst = sum(each > 0.05 for each in times.values()), max(times.values())
+            figure = f"median {ms(statistics.median(times.values()))}; worst {ms(worst)}; {slow} of {len(pages)} over"
+            report(f"Lab views, up to 10 doors, {kind}", figure, "50 ms", not slow)
+            rough = [page for page in pages if 'id="rough"' in server.http.get(page).text]
+            full = [median_time(partial(server.http.get, f"{page}&full=1"), 3) for page in rough]
+            report(
+                f"The full answer, for the {len(rough)} of them that begin with a quick one",
+                f"worst {ms(max(full, default=0))}",
             )
-            report(f"Lab views, up to 10 doors, {kind}", f"{figure} (`{worst}`)", "50 ms", not slow)
         games = [{"pick": 1, "opened": [2 + n % 2], "cars": [1 + (n % 4 == 1)]} for n in range(10_000)]
         infer = partial(Api(server).post, "/host-inference", candidates=["classic", "fall", {"bias": 0.6}], games=games)
         report("Host inference from 10,000 games", ms(seconds := median_time(infer, 5)), "1 s", seconds < 1)

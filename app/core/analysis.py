@@ -15,7 +15,7 @@ from app.core.seen import Seen
 from app.core.simulation import games_that_fit, simulate
 from app.core.strategy import STAY, SWITCH, Plan, Strategy, pick_weights
 from app.core.walk import Outcome, Walk, mix
-from app.core.work import REQUEST_STEPS, allowance, spend
+from app.core.work import REQUEST_STEPS, affordable, allowance, spend
 
 ALWAYS_EXACT_DOORS = 6
 TOO_COSTLY = "An exact answer would cost too much. Use fewer doors or stages. Up to 6 doors are always exact."
@@ -59,7 +59,7 @@ def analyse(
     rules: Rules, pick: int | Weights | None = 1, plan: Strategy | None = None, steps: float | None = None
 ) -> Analysis:
     """`steps` bounds the work, for an answer that is only one figure among many."""
-    steps = steps or (math.inf if rules.doors <= ALWAYS_EXACT_DOORS else REQUEST_STEPS)
+    steps = steps or REQUEST_STEPS * (100 if rules.doors <= ALWAYS_EXACT_DOORS else 1)
     picks = pick_weights(rules, pick)
     plans = {"stay": STAY.plan(rules), "switch": SWITCH.plan(rules), "best": None}
     if plan:
@@ -112,7 +112,7 @@ def wins_by_first_door(rules: Rules, picks: dict[int, int], plan: Plan | None, s
 def _figures(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> _Figures:
     if found := _exact(rules, picks, plan, steps):
         return found
-    if plan is None or (games := min(10**6, games_that_fit(rules, picks, plan, steps / 2))) < 100:
+    if plan is None or (games := min(10**6, games_that_fit(rules, picks, plan, affordable(steps) / 2))) < 100:
         return _Figures(note=TOO_COSTLY)
     run = simulate(rules, picks, plan, games, seed=0)
     wins, offers = sum(door.wins for door in run.by_first_opened), games - run.no_offer

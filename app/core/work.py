@@ -1,30 +1,58 @@
 """Bounds on work, counted in steps of about a microsecond so that a request gets the same answer on any machine."""
 
+import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TypeVar
 
+T = TypeVar("T")
 REQUEST_STEPS = 3_000_000
+_SMALL_CHANGE = 500  # an empty ration still pays for a closed form
+
+
+@dataclass
+class Ration:
+    """One pool that every finite allowance inside it draws on, for a quick first answer."""
+
+    steps: float = math.inf
+    ran_short: bool = False
 
 
 @dataclass
 class _Allowance:
     left: float
     error: BaseException
+    cut_by: Ration | None
 
 
 _allowances: ContextVar[tuple[_Allowance, ...]] = ContextVar("allowances", default=())
+_ration: ContextVar[Ration | None] = ContextVar("ration", default=None)
 
 
 @contextmanager
-def allowance(steps: float, error: BaseException) -> Iterator[None]:
-    """Raise `error` from inside the block once it asks for more than `steps`. Allowances nest."""
-    token = _allowances.set((_Allowance(steps, error), *_allowances.get()))
+def _holding(variable: ContextVar[T], value: T) -> Iterator[T]:
+    token = variable.set(value)
     try:
-        yield
+        yield value
     finally:
-        _allowances.reset(token)
+        variable.reset(token)
+
+
+def rationed(ration: Ration) -> AbstractContextManager[object]:
+    return _holding(_ration, ration)
+
+
+def affordable(steps: float) -> float:
+    ration = _ration.get()
+    return min(steps, max(ration.steps, _SMALL_CHANGE)) if ration and steps < math.inf else steps
+
+
+def allowance(steps: float, error: BaseException) -> AbstractContextManager[object]:
+    """Raise `error` from inside the block once it asks for more than `steps`. Allowances nest."""
+    left = affordable(steps)
+    return _holding(_allowances, (_Allowance(left, error, _ration.get() if left < steps else None), *_allowances.get()))
 
 
 def spend(steps: float) -> None:
@@ -32,6 +60,10 @@ def spend(steps: float) -> None:
     allowances = _allowances.get()
     for each in allowances:
         if steps > each.left:
+            if each.cut_by:
+                each.cut_by.ran_short = True
             raise each.error
     for each in allowances:
         each.left -= steps
+    if ration := _ration.get():
+        ration.steps -= steps

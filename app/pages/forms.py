@@ -75,7 +75,7 @@ class Form:
         return {
             name: self.get(name)
             for name in self.values
-            if self.get(name) and name not in ("door", "action", "download")
+            if self.get(name) and name not in ("door", "action", "download", "full")
         }
 
     def note(self, refusal: Refusal) -> "Form":

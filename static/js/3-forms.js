@@ -16,7 +16,7 @@ function enhance() {
 enhance();
 document.querySelector("[aria-invalid]")?.focus();
 document.addEventListener("htmx:after:swap", enhance);
-document.addEventListener("htmx:before:request", () => edits.clear());
+document.addEventListener("htmx:before:request", ({ target }) => target.matches("form") && edits.clear());
 
 document.addEventListener("input", ({ target }) => {
   const followed = target.form?.matches("[hx-get]");

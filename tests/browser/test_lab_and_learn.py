@@ -175,3 +175,17 @@ def test_no_fraction_in_a_bayes_table_is_cut_off(device, address, viewport):
     page = device(viewport)
     page.goto(address)
     assert page.get_by_role("group", name="Bayes table").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_costly_view_starts_with_a_labelled_quick_answer_and_then_completes_it(device, server):
+    address = "/lab/strategies?doors=10&opens=1,1,1,1,1,1,1,1"
+    quick = server.http.get(address).text
+    assert ("quick first answer" in quick, "9/10 (90%)" in quick) == (True, False)
+    page = device()
+    page.goto(address)
+    expect(page.locator("#figures")).to_contain_text("9/10 (90%)")
+    expect(page.locator("#rough")).to_have_count(0)
+    page.get_by_label("First pick").fill("2")
+    expect(page).to_have_url(re.compile("pick=2"))
+    expect(page.locator("#rough")).to_have_count(0)
+    expect(page.locator("#figures")).to_contain_text("9/10 (90%)")

@@ -1,5 +1,7 @@
 """Joining a class."""
 
+from functools import partial
+
 from fastapi import Request
 from starlette.responses import Response
 
@@ -65,10 +67,14 @@ async def join_page(request: Request) -> Response:
 @router.get("/join/{code}")
 async def join_with_code(request: Request, code: str) -> Response:
     form, held = Form({"code": code[:40], "another": forms.query(request).get("another")}), cookies.last_seats(request)
+    look_up = partial(database(request).read, _look_up, code, held)
     try:
-        if access.tidy_code(code) not in held:
+        if access.tidy_code(code) in held:
+            klass, player = await look_up()
+        else:
             services(request).throttle.check_guess(request)
-        klass, player = await database(request).read(_look_up, code, held)
+            # A whole room scans the code at once, and all get the same answer.
+            klass, player = (await services(request).hub.recent(("join", code), look_up)).value
     except Unavailable:
         raise
     except Refusal as refusal:

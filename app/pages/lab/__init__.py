@@ -12,6 +12,7 @@ from starlette.responses import Response
 from app.core.chance import Chance
 from app.core.errors import Invalid, NotFound
 from app.core.rules import Rules
+from app.core.work import Ration, rationed
 from app.pages import assets, forms, render
 from app.pages.charts import Figure, Table
 from app.pages.forms import Form
@@ -21,6 +22,7 @@ from app.web.downloads import attachment
 from app.web.services import analyst
 
 router = render.page_router()
+_QUICK_DOORS, _QUICK_STEPS = 10, 35_000
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,20 @@ VIEWS = {
 }
 
 
-def _work_out(name: str, values: dict[str, str]) -> tuple[Form, Rules | None, dict[str, Any] | None]:
-    form, rules = Form(dict(values)), None
+def _work_out(name: str, values: dict[str, str], quick: bool) -> tuple[Form, Rules | None, dict[str, Any] | None]:
+    """A quick answer that had to cut corners is marked `rough`, and the page then asks for the full one."""
+    form, rules, ration = Form(dict(values)), None, Ration()
     try:
         rules = Rules() if name == "bayes" else forms.spelt_out(form)
-        return form, rules, VIEWS[name].build(rules, form)
+        if quick and rules.doors <= _QUICK_DOORS:
+            ration.steps = _QUICK_STEPS
+        with rationed(ration):
+            view = VIEWS[name].build(rules, form)
     except Invalid as error:
+        if ration.ran_short:
+            return _work_out(name, values, quick=False)
         return form.note(forms.rules_error(error)), rules, None
+    return form, rules, view | {"rough": ration.ran_short}
 
 
 @router.get("/lab")
@@ -59,7 +68,8 @@ async def lab_view(request: Request, name: str) -> Response:
     if name not in VIEWS:
         raise NotFound(f"The lab has no such view. It has {', '.join(VIEWS)}.")
     asked = forms.query(request)
-    form, rules, view = await analyst(request).run(_work_out, name, asked.values)
+    quick = not asked.ticked("full") and not asked.get("download")
+    form, rules, view = await analyst(request).run(_work_out, name, asked.values, quick)
     if download := asked.get("download"):
         return _download(request, form, view["figures"] if view else {}, download)
     address = forms.link(f"/lab/{name}", None, **form.shared)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from app.core.errors import Invalid
+from app.core.errors import Invalid, TooMuchWork
 from app.core.fields import door_list
 from app.core.posterior import Posterior, posterior
 from app.core.rules import MAX_DOORS, MAX_PLAY_DOORS, Rules
@@ -64,7 +64,7 @@ def observed(rules: Rules, form: Form, start: Seen | None = None) -> Observed:
         seen = after and observe(rules, after.pick, after.opened, after.held, after.offered, after.spoiled)
         found = _odds(rules, seen)
     except Invalid as error:
-        if after == before:
+        if after == before or isinstance(error, TooMuchWork):
             raise
         seen, found, objection = before, _odds(rules, before), error.message
     if seen != before or action or start:

@@ -97,7 +97,7 @@ def _estimates(exact: Posterior, method: Method, drawn: Samples, samples: int) -
 
 
 def _errors(exact: Posterior, drawn: dict[Method, Samples], samples: int, seed: int) -> Plot:
-    series, more = [], max(samples, min(samples * RUNS, 200_000 if exact.rules.cars == 1 else 4000))
+    series, more = [], max(samples, min(samples * RUNS, 200_000 if exact.rules.cars == 1 else 2000))
     for dash, (method, each) in enumerate(drawn.items()):
         errors = each.errors
         with suppress(Invalid):

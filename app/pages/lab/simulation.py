@@ -17,7 +17,7 @@ _MOST_BARS = 10
 
 
 def build(rules: Rules, form: Form) -> dict[str, Any]:
-    name, games = form.get("strategy", "switch").lower(), form.whole("games", 1, MAX_GAMES, 100_000)
+    name, games = form.get("strategy", "switch").lower(), form.whole("games", 1, MAX_GAMES, 10_000)
     plan, picks = (
         form.read("strategy", read_strategy, "switch").plan(rules),
         pick_weights(rules, form.read("pick", read_pick, "1")),

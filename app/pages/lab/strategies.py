@@ -8,12 +8,13 @@ from typing import Any
 from app.core import observations
 from app.core.analysis import ALWAYS_EXACT_DOORS, Analysis, analyse, exact_win
 from app.core.chance import Chance
-from app.core.errors import Invalid
+from app.core.errors import Invalid, TooMuchWork
 from app.core.numbers import ONE, ZERO
 from app.core.rules import PRESETS, Rules, Weights
 from app.core.spec import with_host
 from app.core.strategy import pick_weights, read_pick, read_strategy
 from app.core.walk import Walk
+from app.core.work import REQUEST_STEPS, allowance
 from app.pages import formats as f
 from app.pages import words
 from app.pages.charts import Bar, Bars, Cell, Figure, Plot, Series, Table, share_axis
@@ -64,10 +65,15 @@ def _best_doors(rules: Rules, pick: int) -> Table | None:
     found, more = observations.first_few(rules, pick, 12)
     if not found or (rules.stages > 1 and rules.doors > ALWAYS_EXACT_DOORS):
         return None
-    walk, rows = Walk(rules, None) if rules.stages > 1 else None, list[list[Cell]]()
-    for each in found:
+    try:
+        with allowance(REQUEST_STEPS, TooMuchWork("")):
+            walk = Walk(rules, None) if rules.stages > 1 else None
+            doors = [(walk.best_door(each.seen),) if walk and each.seen else each.likeliest for each in found]
+    except TooMuchWork:
+        return None
+    rows: list[list[Cell]] = []
+    for each, best in zip(found, doors, strict=True):
         assert each.seen
-        best = (walk.best_door(each.seen),) if walk else each.likeliest
         move = (
             "stay"
             if best == (pick,)
