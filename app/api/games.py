@@ -85,13 +85,6 @@ class Decision(Pick):
     stage: Annotated[int, whole(1, MAX_DOORS)] | None = Field(None, description="Needed in a game of several stages.")
 
 
-@router.post("/games/{game_id}/decision", openapi_extra=TAKES_TOKEN)
-async def decide(request: Request, game_id: str, body: Decision) -> GameReply:
-    """Stay by naming the door held, or switch by naming another. The same move sent again changes nothing."""
-    move = Move("decision", body.door, body.stage)
-    return reply(await database(request).write(class_games.move, game_id, common.token(request), move))
-
-
 @router.post("/games", status_code=201, openapi_extra=KEYED | TAKES_TOKEN)
 async def start_a_game(request: Request, body: NewGame = NewGame()) -> GameReply:
     """With a token of your own choosing, the game joins your own history."""
@@ -102,6 +95,13 @@ async def start_a_game(request: Request, body: NewGame = NewGame()) -> GameReply
 @router.post("/games/{game_id}/pick", openapi_extra=TAKES_TOKEN)
 async def pick(request: Request, game_id: str, body: Pick) -> GameReply:
     move = Move("pick", body.door)
+    return reply(await database(request).write(class_games.move, game_id, common.token(request), move))
+
+
+@router.post("/games/{game_id}/decision", openapi_extra=TAKES_TOKEN)
+async def decide(request: Request, game_id: str, body: Decision) -> GameReply:
+    """Stay by naming the door held, or switch by naming another. The same move sent again changes nothing."""
+    move = Move("decision", body.door, body.stage)
     return reply(await database(request).write(class_games.move, game_id, common.token(request), move))
 
 

@@ -132,11 +132,9 @@ class _Sources:
 
 
 def gather(tx: Transaction, klass: Class, roster: list[Player], given: Answers, own_step: int | None) -> Results:
-    present, books, state = (
-        [each for each in roster if not each.removed],
-        tally.read(tx, klass.topic),
-        klass.state(tx.now),
-    )
+    present = [each for each in roster if not each.removed]
+    books = tally.read(tx, klass.topic)
+    state = klass.state(tx.now)
     sources = _Sources(klass, present, given, books, own_step or klass.step, state == "ended")
     steps = [_step(sources, number) for number in range(1, (own_step or len(klass.lesson.steps)) + 1)]
     games, switching = sum(step.games for step in steps), tally.switching(tally.merge(books.values()))
@@ -159,7 +157,8 @@ def _step(sources: _Sources, number: int) -> StepResults:
         for other in groups[1:]
         if (first := groups[0].results.if_switched.rate) and (rate := other.results.if_switched.rate)
     ]
-    question, hosts = _question(sources, number) if step.kind == "question" else None, None
+    question = _question(sources, number) if step.kind == "question" else None
+    hosts = None
     if step.kind == "mystery":
         belief = infer(mystery.candidates(MYSTERY_HOSTS), tally.history(books[str(number), "1"]))
         hosts = MysteryResults(MYSTERY_HOSTS, belief.chances, None if secret else klass.mystery_host(number))

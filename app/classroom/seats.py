@@ -13,7 +13,7 @@ from app.store.tables import players
 from app.store.tokens import derive, derive_id, hashed, new_code
 from app.store.transaction import Transaction, insert_into, matching, select_by, storable
 
-MAX_PLAYERS, MAX_NAME = 2000, 40
+MAX_PLAYERS, MAX_NAME = 2000, 60
 MOVE_CODE_LENGTH, MOVE_MINUTES = 10, 15
 
 _INSERT = insert_into(players)

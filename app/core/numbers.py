@@ -11,8 +11,8 @@ ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 MAX_DIGITS = 60
 TOO_LARGE = 10**MAX_DIGITS
 
-# The bounded exponent matters: Fraction("1e999999999") would not return.
 _GROUPED = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+"
+# The bounded exponent matters: Fraction("1e999999999") would not return.
 _DECIMAL = rf"(?:{_GROUPED}|(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]{{1,2}})?)"
 _NUMBER = re.compile(rf"([+-]?{_DECIMAL})\s*(?:/\s*({_DECIMAL}))?\s*(%?)")
 _WHOLE = re.compile(r"[0-9]+|[1-9][0-9]{0,2}([,.\s_'])[0-9]{3}(\1[0-9]{3})*")
@@ -78,8 +78,7 @@ def _is_a_list(item: str) -> bool:
 def split_list(text: str) -> list[str]:
     """Items parted by semicolons, spaces, colons or commas. Beside another separator, `0,5` is a decimal."""
     text = re.sub(r"\s*/\s*", "/", re.sub(r"(?<!\s)\s+%", "%", " ".join(text.split()))).strip("[]() ,;")
-    items = [item for item in re.split(r"[;:\s]+|,(?=\s)", text) if item.strip(",")]
-    items = [item.strip(",") for item in items]
+    items = [item for part in re.split(r"[;:\s]+", text) if (item := part.strip(","))]
     if len(items) == 1 or any(map(_is_a_list, items)):
         return [part for item in items for part in item.split(",") if part]
     return items

@@ -42,10 +42,8 @@ def _context(match: Mystery, fresh: bool, form: Form) -> dict[str, Any]:
     if match.bias:
         belief: Any = figures.bias_belief(match.bias, float(Fraction(match.truth)) if match.truth else None)
         if game is None:
-            shown.headline, shown.says = (
-                "Pick door 1.",
-                "A die placed the car. In this match you always start on door 1.",
-            )
+            shown.headline = "Pick door 1."
+            shown.says = "A die placed the car. In this match you always start on door 1."
             for door in shown.doors[1:]:
                 door.enabled, door.tag, door.tone = False, "", ""
     else:

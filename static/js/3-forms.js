@@ -1,4 +1,5 @@
 // Small comforts for forms. Each form works without them.
+
 // What was changed since the last request left, so that its reply cannot undo it.
 const edits = new Map();
 

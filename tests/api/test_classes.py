@@ -102,7 +102,7 @@ def test_each_obstacle_to_joining_has_a_plain_message(stored):
     assert stored.post(f"/classes/ {klass.code[:3].lower()} {klass.code[3:]}/players", **sam)["code"] == klass.code
     assert "No class has that code" in stored.refused("POST", "/classes/NOPE/players", sam)[1]
     assert "cannot be empty" in stored.refused("POST", path, sam | {"name": " \u200b\x00 "})[1]
-    assert "at most 40" in stored.refused("POST", path, sam | {"name": "x" * 41})[1]
+    assert "at most 60" in stored.refused("POST", path, sam | {"name": "x" * 61})[1]
     assert "student ID" in stored.refused("POST", path, {"name": "Sam"})[1]
     klass.set(locked=True)
     assert "locked" in stored.refused("POST", path, sam)[1]

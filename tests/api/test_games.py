@@ -89,10 +89,8 @@ def test_games_without_a_free_choice_are_counted_apart(stored, rules, line):
 
 
 def test_history_survives_a_restart_and_is_erased_everywhere(database_url):
-    token, rule_sets = (
-        new_key(),
-        [{}, {"doors": 5, "opens": [1, 2]}, {"doors": 30, "host": {"prefers": list(range(30))}}],
-    )
+    token = new_key()
+    rule_sets = [{}, {"doors": 5, "opens": [1, 2]}, {"doors": 30, "host": {"prefers": list(range(30))}}]
     with Server(database_url) as server:
         me = Api(server, token)
         for index in range(270):

@@ -4,19 +4,17 @@ import json
 from dataclasses import dataclass
 from functools import lru_cache
 
-from app.classroom.lessons import OPTIONS
-from app.classroom.results import GroupResults, QuestionResults, Results, StepResults
+from app.classroom.results import GroupResults, Results, StepResults
 from app.core import explanation, observations
 from app.core.chance import Chance
 from app.core.rules import Rules
 from app.core.spec import stored_rules
 from app.pages import figures
-from app.pages import formats as f
 from app.pages.charts import Bar, Bars, Dots, Figure
+from app.pages.classes import beliefs
 from app.play.tally import Breakdown
 
 _MOST_BARS = 6
-_TONES = {"stay": "stay", "switch": "switch"}
 
 
 @dataclass(frozen=True)
@@ -53,10 +51,8 @@ def _sightings(results: Breakdown, prefix: str) -> Bars | None:
         )
         for each in most
     ]
-    own, games = (
-        sum(each.cars[each.pick - 1] for each in results.sightings),
-        sum(each.games for each in results.sightings),
-    )
+    own = sum(each.cars[each.pick - 1] for each in results.sightings)
+    games = sum(each.games for each in results.sightings)
     title = f"{prefix}The car was behind the first pick in {own:,} of {games:,}"
     note = f"The {_MOST_BARS} commonest cases." * (len(results.sightings) > _MOST_BARS)
     return Bars(title, bars, "Games with the car behind the pick", note, mark="exact posterior") if bars else None
@@ -94,84 +90,9 @@ def _side_by_side(step: StepResults) -> Bars | None:
     )
 
 
-def _label(question: QuestionResults, answer: str) -> str:
-    return OPTIONS.get(question.question, {}).get(answer, answer)
-
-
-def _answer_bars(question: QuestionResults, when: str = "", tone: str = "accent") -> list[Bar]:
-    total = sum(question.answers.values())
-    return [
-        Bar(
-            when + _label(question, answer),
-            Chance(count / total, None) if total else None,
-            _TONES.get(answer, tone),
-            text=f"{count:,} of {total:,}",
-        )
-        for answer, count in question.answers.items()
-    ]
-
-
-def _gist(question: QuestionResults) -> str:
-    if not (total := sum(question.answers.values())):
-        return "no answers yet"
-    if question.mean is not None:
-        return f"the mean answer was {f.percent(question.mean, 0)}"
-    if question.question == "seen_before":
-        return f"{f.percent(question.answers['yes'] / total, 0)} had seen it before"
-    return f"{f.percent(question.answers['switch'] / total, 0)} would switch"
-
-
-def _truth(question: QuestionResults) -> str:
-    return f"Given the choice, switching wins {f.both(question.switch_wins)}." if question.switch_wins else ""
-
-
-def _behaviour(question: QuestionResults) -> Bars | None:
-    rates = {each.answer: f.percent(each.rate.value, 0) for each in question.behaviour}
-    names, title = {"yes": "Knew the game", "no": "Newcomers"}, "What people said, against what they then did"
-    if "no" in rates:
-        title = f"{rates['no']} of newcomers switched" + (f", and {rates['yes']} of the rest" if "yes" in rates else "")
-    elif "switch" in rates:
-        title = f"Of those who said “switch”, {rates['switch']} then did"
-    bars = [
-        Bar(label, each.rate, "switch", text=f"{each.switched:,} of {each.players:,}")
-        for each in question.behaviour
-        for label in [names.get(each.answer) or f"Said: {_label(question, each.answer)}"]
-    ]
-    return Bars(title, bars, "Players who switched at their next free choice") if bars else None
-
-
-def _question(found: Results, step: StepResults, question: QuestionResults) -> dict[str, Figure | None]:
-    same = (each.question for each in found.steps[: step.step - 1] if each.question)
-    before = next((each for each in same if (each.question, each.rules) == (question.question, question.rules)), None)
-    answers = Bars(
-        f.sentence(_gist(question)), _answer_bars(question), "Share of answers", f"{step.title} {_truth(question)}"
-    )
-    if before and question.question != "seen_before":
-        if question.mean is None:
-            pairs = zip(_answer_bars(before, "Before: "), _answer_bars(question, "After: "), strict=True)
-            bars, axis = [bar for pair in pairs for bar in pair], "Share of answers"
-        else:
-            means = {"Before": before, "After": question}
-            bars = [
-                Bar(
-                    when,
-                    None if q.mean is None else Chance(q.mean, None),
-                    "accent",
-                    q.switch_wins,
-                    f"{sum(q.answers.values()):,} answers",
-                )
-                for when, q in means.items()
-            ]
-            axis = "Mean answer: the chance that switching wins"
-        answers = Bars(f"Before, {_gist(before)}. After, {_gist(question)}", bars, axis, _truth(question))
-    name = {"seen_before": "Seen it before", "choice": "Stay or switch", "chance": "The chance"}[question.question]
-    behaviour = "Newcomers" if question.question == "seen_before" else "Belief against behaviour"
-    return {f"{name}{', before and after' * bool(before)}": answers, behaviour: _behaviour(question)}
-
-
 def _of_step(found: Results, step: StepResults) -> dict[str, Figure | None]:
     if step.question:
-        return _question(found, step, step.question)
+        return beliefs.of_question(found, step, step.question)
     shown: dict[str, Figure | None] = {"Groups side by side": _side_by_side(step)}
     if hosts := step.mystery:
         shown["Who is the host?"] = figures.host_belief(hosts.candidates, hosts.posterior, hosts.host)
@@ -196,7 +117,7 @@ def for_step(found: Results, number: int) -> dict[str, Panel]:
     """What a step is about: its own results or, in a discussion, those since the last one, games first."""
     first = number
     if found.steps[number - 1].kind == "discuss":
-        first = 1 + max((step.step for step in found.steps[: number - 2] if step.kind == "discuss"), default=0)
+        first = 1 + max((step.step for step in found.steps[: max(0, number - 2)] if step.kind == "discuss"), default=0)
     chosen = {key: panel for key, panel in up_to(found, number).items() if panel.step >= first}
 
     def order(key: str) -> tuple[bool, bool]:

@@ -18,10 +18,8 @@ _MOST_BARS = 10
 
 def build(rules: Rules, form: Form) -> dict[str, Any]:
     name, games = form.get("strategy", "switch").lower(), form.whole("games", 1, MAX_GAMES, 10_000)
-    plan, picks = (
-        form.read("strategy", read_strategy, "switch").plan(rules),
-        pick_weights(rules, form.read("pick", read_pick, "1")),
-    )
+    plan = form.read("strategy", read_strategy, "switch").plan(rules)
+    picks = pick_weights(rules, form.read("pick", read_pick, "1"))
     run = simulate(rules, picks, plan, games, form.whole("seed", 0, 2**64 - 1, 1))
     exact, by_door = exact_win(rules, picks, plan, 400_000), wins_by_first_door(rules, picks, plan, 30_000)
     tone = name if name in ("stay", "switch") else "accent"
