@@ -105,7 +105,8 @@ def checked(rules: Rules) -> Rules:
     doors, cars, host = rules.doors, rules.cars, rules.host
     if cars > doors - 2:
         raise FieldError("cars", f"With {doors} doors there can be at most {doors - 2}. Use fewer cars or more doors.")
-    if not 1 <= sum(rules.opens) <= (most := doors - cars - 1):
+    most = doors - cars - 1
+    if not 1 <= sum(rules.opens) <= most:
         raise FieldError("opens", f"With these doors and cars the host can open from 1 to {most} in all.")
     for field, weights in (("prior", rules.prior), ("host.prefers", host.prefers)):
         if isinstance(weights, tuple) and len(weights) != doors:

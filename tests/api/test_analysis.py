@@ -36,6 +36,7 @@ def test_known_answers(api, case):
         ("/posterior", {"rules": {"dors": 4}}, "“dors” is not a field here. Did you mean “doors”?"),
         ("/posterior", {"rules": {"doors": 2}}, "rules.doors: Use a whole number from 3 to 1,000"),
         ("/posterior", {"rules": {"opens": 2}}, "rules.opens: With these doors and cars the host can open from 1 to 1"),
+        ("/posterior", {"rules": {"opens": []}}, "rules.opens: With these doors and cars"),
         ("/posterior", {"rules": {"prior": [1, 2]}}, "rules.prior: Give 3 weights"),
         ("/posterior", {"rules": {"prior": [0, 0, 0]}}, "rules.prior: At least one weight"),
         ("/posterior", {"rules": {"host": "monty"}}, "rules.host: Name one of classic, fall"),

@@ -2,7 +2,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.core import numbers
@@ -96,6 +96,7 @@ _VALUES = st.recursive(_LEAVES, lambda inner: st.lists(inner, max_size=4), max_l
 _HOSTS = _LEAVES | st.dictionaries(st.sampled_from(list(HostSpec.model_fields)), _VALUES, max_size=3)
 
 
+@settings(max_examples=1000)
 @given(st.dictionaries(st.sampled_from(list(RulesSpec.model_fields)), _VALUES, max_size=3), _HOSTS)
 def test_the_rules_parser_gives_rules_or_names_a_field(document, host):
     try:
