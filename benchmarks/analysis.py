@@ -112,9 +112,9 @@ def lab() -> None:
 
 def isolation() -> None:
     heavy = {"rules": {"doors": 40, "opens": [5, 5], "host": {"knows": 0.5, "prefers": WEIGHTS[:40]}}}
-    with fresh_server() as server, ThreadPoolExecutor(8) as pool:
+    with fresh_server() as server, ThreadPoolExecutor(24) as pool:
         api, waits = Api(server), []
-        running = [pool.submit(api.post, "/analysis", **heavy) for _ in range(8)]
+        running = [pool.submit(api.post, "/analysis", **heavy) for _ in range(24)]
         while not all(each.done() for each in running) and len(waits) < 2000:
             waits.append(timed(partial(api.post, "/games", pick=1)))
-    report("Worst move while 8 heavy analyses run", ms(max(waits)), "500 ms", max(waits) < 0.5)
+    report("Worst move while 24 heavy analyses run", ms(max(waits)), "500 ms", max(waits) < 0.5)

@@ -176,6 +176,10 @@ def held_to(rules: Rules, pick: int, stays: tuple[Fraction, ...] | None) -> Frac
     makes the best reply to the host in `rules`, and a tie goes to staying.
     """
     check_theory(rules)
+    if not stays and rules.symmetric:
+        # Every opening is like every other, so the best reply is simply to stay or to switch.
+        usual = Seen(pick, openable(rules, pick)[: rules.opens[0]])
+        stays = (Fraction(pick in _best_reply(rules, usual, usual.shut(rules))),)
     if stays and len(stays) == 1:
         own = rules.prior_of(pick)
         return own * stays[0] + (1 - own) * (1 - stays[0]) / _others_left(rules)

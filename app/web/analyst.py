@@ -1,10 +1,13 @@
 """Heavy work runs in other processes, so that one analyst cannot stall a class."""
 
 import os
+import pickle
 import signal
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from functools import partial
-from typing import ParamSpec, TypeVar
+from time import perf_counter
+from typing import Any, ParamSpec, TypeVar
 
 import anyio
 from anyio import to_process
@@ -15,7 +18,8 @@ from app.core.work import allowance
 P = ParamSpec("P")
 T = TypeVar("T")
 
-IN_PLACE_STEPS = 20_000
+IN_PLACE_STEPS = 35_000
+_SHORT_REST = 0.004  # seconds, in which queued connections are accepted
 _PROCESSES, _WAITING = 2, 32
 
 
@@ -23,25 +27,44 @@ class _Heavy(BaseException):
     pass
 
 
-def _politely(work: Callable[[], T]) -> T:
+def _politely(job: bytes) -> Any:
+    """The job is unpickled here, so that even its imports run at the lowest priority."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process
     if hasattr(os, "setpriority"):
         os.setpriority(os.PRIO_PROCESS, 0, 19)
-    return work()
+    return pickle.loads(job)()
 
 
 class Analyst:
     def __init__(self) -> None:
         self._limiter = anyio.CapacityLimiter(_PROCESSES)
+        self._in_place = anyio.Lock()
+        self._rested_at = 0.0
         self._running: set[anyio.CancelScope] = set()
 
     async def run(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Small work is done in place. Whatever turns out to be more starts again elsewhere."""
         try:
-            with allowance(IN_PLACE_STEPS, _Heavy()):
-                return work(*args, **kwargs)
+            async with self._turn():
+                with allowance(IN_PLACE_STEPS, _Heavy()):
+                    return work(*args, **kwargs)
         except _Heavy:
             return await self.run_apart(work, *args, **kwargs)
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """One piece of work at a time, and then a rest. While more are waiting, moves get half the time."""
+        async with self._in_place:
+            if (rest := self._rested_at - perf_counter()) > 0:
+                await anyio.sleep(rest)
+            start = perf_counter()
+            try:
+                yield
+            finally:
+                if (took := perf_counter() - start) > _SHORT_REST:
+                    self._rested_at = (
+                        start + took + (took if self._in_place.statistics().tasks_waiting else _SHORT_REST)
+                    )
 
     async def run_apart(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         if len(self._running) >= _PROCESSES + _WAITING:
@@ -49,8 +72,9 @@ class Analyst:
         with anyio.CancelScope() as scope:
             self._running.add(scope)
             try:
-                job = partial(work, *args, **kwargs)
-                return await to_process.run_sync(_politely, job, cancellable=True, limiter=self._limiter)
+                job = pickle.dumps(partial(work, *args, **kwargs))
+                result: T = await to_process.run_sync(_politely, job, cancellable=True, limiter=self._limiter)
+                return result
             except anyio.BrokenWorkerProcess:
                 pass
             finally:

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
@@ -81,6 +82,13 @@ def test_no_host_leaves_more_doubt_than_the_maximum_entropy_host():
             joint = joint / joint.sum(0) * (prior + 1e-30)
         best = -(joint * np.log2(joint / joint.sum(1, keepdims=True) + 1e-300)).sum()
         assert analyse(least_telling(rules), pick).conditional_entropy_bits == pytest.approx(best, abs=1e-3)
+
+
+@pytest.mark.parametrize("host", ["classic", "hell", "angel", {"offers_if_wrong": "1/2"}])
+def test_the_symmetric_best_reply_equals_the_one_found_door_by_door(host):
+    for doors, opens in ((3, 1), (5, 1), (5, 2), (6, 4)):
+        rules = parse_rules({"doors": doors, "opens": opens, "host": host})
+        assert held_to(rules, 2, None) == held_to(replace(rules, prior=(1,) * doors), 2, None)
 
 
 def test_best_replies_on_the_die_roll():

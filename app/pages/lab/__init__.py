@@ -22,7 +22,7 @@ from app.web.downloads import attachment
 from app.web.services import analyst
 
 router = render.page_router()
-_QUICK_DOORS, _QUICK_STEPS = 10, 35_000
+_QUICK_DOORS, _QUICK_STEPS = 10, 20_000
 
 
 @dataclass(frozen=True)
