@@ -92,6 +92,11 @@ class Class:
             return "ended"
         return "paused" if self.paused else "open"
 
+    @property
+    def reach(self) -> int:
+        """The furthest step that anyone can be on."""
+        return len(self.lesson.steps) if self.self_paced else self.step
+
     def step_at(self, number: int) -> Step:
         return self.lesson.steps[number - 1]
 

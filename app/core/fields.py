@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -93,8 +92,8 @@ def door_list(raw: object) -> tuple[int, ...]:
     return tuple(numbers.whole(item, 1, MAX_DOORS) for item in numbers.listed(items, MAX_DOORS))
 
 
-def _some_weight(weights: tuple[int, ...]) -> tuple[int, ...]:
-    if not any(weights):
+def weight_list(raw: object) -> tuple[int, ...]:
+    if not any(weights := numbers.weights(raw, MAX_DOORS)):
         raise ValueError("At least one weight must be above 0.")
     return weights
 
@@ -108,8 +107,7 @@ Probability = Annotated[
 ]
 WeightList = Annotated[
     tuple[int, ...],
-    PlainValidator(lambda raw: numbers.weights(raw, MAX_DOORS)),
-    AfterValidator(_some_weight),
+    PlainValidator(weight_list),
     WithJsonSchema({"type": "array", "items": NUMBER_SCHEMA}),
 ]
 

@@ -8,7 +8,7 @@ from pydantic import PlainValidator
 
 from app.core import numbers
 from app.core.errors import Invalid
-from app.core.fields import word
+from app.core.fields import weight_list, word
 from app.core.numbers import ONE, ZERO
 from app.core.rules import MAX_DOORS, Doors, Rules, Weights
 from app.core.seen import check_door
@@ -64,9 +64,7 @@ def _stay_chance(raw: object) -> Fraction:
 def read_pick(raw: object) -> int | Weights:
     if not isinstance(raw, list) and not (isinstance(raw, str) and len(numbers.split_list(raw)) > 1):
         return numbers.whole(raw, 1, MAX_DOORS)
-    if not any(weights := numbers.weights(raw, MAX_DOORS)):
-        raise ValueError("At least one weight must be above 0.")
-    return weights
+    return weight_list(raw)
 
 
 _Named = Literal["stay", "switch", "best"]

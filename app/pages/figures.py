@@ -27,6 +27,7 @@ class Working:
     """All that the odds panel says."""
 
     found: Posterior
+    told: Explanation
     verdict: str
     counts: str
     dots: Dots | None
@@ -36,7 +37,12 @@ class Working:
 def working(found: Posterior, most_rows: int = _MOST_ROWS) -> Working:
     told = explain(found)
     return Working(
-        found, words.verdict(found), words.in_counts(found, told), _dots(found, told), _table(found, told, most_rows)
+        found,
+        told,
+        words.verdict(found),
+        words.in_counts(found, told),
+        _dots(found, told),
+        _table(found, told, most_rows),
     )
 
 

@@ -1,6 +1,5 @@
 """The mystery host: the server draws a host from a stated set, and the player works out which."""
 
-import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,7 +18,7 @@ from app.core.seen import Seen
 from app.play import matches
 from app.play.matches import Match
 from app.play.records import RANDOM, Move, pack, unpack
-from app.store.tokens import derive_id, new_key
+from app.store.tokens import derive_id, hashed, new_key
 from app.store.transaction import Transaction
 
 KIND = "mystery"
@@ -114,7 +113,7 @@ def _view(match: Match) -> Mystery:
     state = match.state
     proof, over = f"host={state['host']};salt={state['salt']}", state["guess"] is not None
     games = [unpack(stated_rules(state["lineup"]), game) for game in state["games"]]
-    commitment = hashlib.sha256(proof.encode()).hexdigest()
+    commitment = hashed(proof)
     truth = state["host"] if over else None
     return Mystery(match.id, state["lineup"], games, state["guess"], truth, proof if over else None, commitment)
 

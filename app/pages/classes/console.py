@@ -48,7 +48,6 @@ def _context(request: Request, now: Overview) -> dict[str, Any]:
     matching = [
         p for p in now.roster if find.casefold() in f"{p.name} {p.student_id}".casefold() or find == str(p.seat)
     ]
-    reach = len(klass.lesson.steps) if klass.self_paced else klass.step
     return {
         "klass": klass,
         "results": now.results,
@@ -58,8 +57,8 @@ def _context(request: Request, now: Overview) -> dict[str, Any]:
         "players": matching[skip : skip + _LISTED],
         "earlier": max(0, skip - _LISTED) if skip else None,
         "later": skip + _LISTED if len(matching) > skip + _LISTED else None,
-        "panels": panels.up_to(now.results, reach),
-        "on_screen": panels.on_screen(now.results, reach, klass.panel),
+        "panels": panels.up_to(now.results, klass.reach),
+        "on_screen": panels.on_screen(now.results, klass.reach, klass.panel),
     }
 
 

@@ -25,10 +25,9 @@ def _overview(tx: Transaction, code: str, token: str | None) -> Overview:
 
 def _context(now: Overview, invited: Invitation) -> dict[str, Any]:
     klass, found = now.klass, now.results
-    reach = len(found.steps) if klass.self_paced else klass.step
     # A mystery opens with its results showing, but first the room has to join.
     waiting = klass.step_at(klass.step).kind == "mystery" and not found.steps[klass.step - 1].games
-    shown = panels.on_screen(found, reach, klass.panel) if klass.shows_results() and not waiting else None
+    shown = panels.on_screen(found, klass.reach, klass.panel) if klass.shows_results() and not waiting else None
     context = {"klass": klass, "results": found, "invitation": invited, "panel": shown[1] if shown else None}
     return context | {"questions": QUESTIONS, "options": OPTIONS}
 

@@ -20,8 +20,8 @@ _MOST_BRANCHES = 10
 def build(rules: Rules, form: Form) -> dict[str, Any]:
     seen = observed(rules, form)
     found = seen.found
-    working, rows = figures.working(found, MAX_DOORS), explanation.explain(found).rows
-    shown: dict[str, Figure] = {"bayes-table": working.table, "posterior": _bars(found, rows)}
+    working = figures.working(found, MAX_DOORS)
+    shown: dict[str, Figure] = {"bayes-table": working.table, "posterior": _bars(found, working.told.rows)}
     if found.seen:
         shown["tree"] = tree(found)
     return {"observed": seen, "working": working, "odds": explanation.odds_form(found), "figures": shown}

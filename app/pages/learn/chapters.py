@@ -81,7 +81,6 @@ def bayes_step_by_step(form: Form) -> dict[str, Any]:
         "answer": f.chance(explanation.first_moves(CLASSIC, 1, (2,))[3]),
         "rules": CLASSIC,
         "observed": seen,
-        "told": found and explanation.explain(found),
         "working": found and figures.working(found),
         "odds": found and explanation.odds_form(found),
         "tree": found and tree(found),
