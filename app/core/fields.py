@@ -87,7 +87,7 @@ def word(raw: object) -> object:
 def door_list(raw: object) -> tuple[int, ...]:
     """As text, a run of doors can be written 2-99."""
     if isinstance(raw, str):
-        raw = _RUN.sub(lambda run: " ".join(map(str, range(int(run[1]), int(run[2]) + 1))) or run[0], raw[:9999], 20)
+        raw = _RUN.sub(lambda run: " ".join(map(str, range(int(run[1]), int(run[2]) + 1))) or run[0], raw, 20)
     items = raw.replace(",", " ") if isinstance(raw, str) else [raw] if isinstance(raw, int | float) else raw
     return tuple(numbers.whole(item, 1, MAX_DOORS) for item in numbers.listed(items, MAX_DOORS))
 

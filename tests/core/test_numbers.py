@@ -76,6 +76,7 @@ def test_a_comma_that_could_mean_two_things_is_refused():
 
 def test_a_run_of_doors():
     assert door_list("2-5, 9") == (2, 3, 4, 5, 9)
+    assert door_list("2" + " " * 10_000 + "3") == (2, 3)
 
 
 @given(st.text("0123456789eE+-.,/% ;:_\n٣", max_size=40) | st.text() | st.floats() | st.integers())
