@@ -10,8 +10,9 @@ from app.core.chance import Chance
 from app.core.errors import OutOfTurn
 from app.core.game import Game
 from app.core.seen import Seen
-from app.pages import figures, forms, render, stage
+from app.pages import forms, render, stage
 from app.pages.charts import Bar, Bars
+from app.pages.figures import hosts as host_figures
 from app.pages.stage import Stage
 from app.play import hosting
 from app.play.hosting import Hosting, Mode
@@ -69,7 +70,7 @@ def _show(request: Request, match: Hosting, after_move: bool) -> Response:
         _your_turn(match, game, game.seen) if waiting and game and game.seen else _their_answer(match, match.played[-1])
     )
     template = "modes/hosting.html" if render.is_partial(request) else "modes/hosting_page.html"
-    belief = figures.bias_belief(match.bias) if match.mode != "practice" else None
+    belief = host_figures.bias_belief(match.bias) if match.mode != "practice" else None
     return render.page(request, template, match=match, stage=shown, waiting=waiting, tally=_tally(match), belief=belief)
 
 

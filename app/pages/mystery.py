@@ -8,8 +8,9 @@ from fastapi import Request
 from starlette.responses import Response
 
 from app.core.errors import Invalid, OutOfTurn
-from app.pages import figures, forms, render, stage, words
+from app.pages import forms, render, stage, words
 from app.pages.charts import TONES, Axis, Plot, Series, share_axis
+from app.pages.figures import hosts as host_figures
 from app.pages.forms import Form
 from app.pages.play import read_move
 from app.play import mystery
@@ -40,14 +41,14 @@ def _context(match: Mystery, fresh: bool, form: Form) -> dict[str, Any]:
     number = len(match.games) + (game is None)
     shown = stage.for_game(mystery.stated_rules(match.lineup), game, match.odds(game), game=number)
     if match.bias:
-        belief: Any = figures.bias_belief(match.bias, float(Fraction(match.truth)) if match.truth else None)
+        belief: Any = host_figures.bias_belief(match.bias, float(Fraction(match.truth)) if match.truth else None)
         if game is None:
             shown.headline = "Pick door 1."
             shown.says = "A die placed the car. In this match you always start on door 1."
             for door in shown.doors[1:]:
                 door.enabled, door.tag, door.tone = False, "", ""
     else:
-        belief = figures.host_belief(match.names, match.beliefs[-1].chances, match.truth)
+        belief = host_figures.host_belief(match.names, match.beliefs[-1].chances, match.truth)
     form.values.setdefault("guess", "0.5")
     return {
         "biases": [f"{float(Fraction(q)):.2f}" for q in (match.truth, match.guess) if q] if match.bias else [],

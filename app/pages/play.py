@@ -15,8 +15,10 @@ from app.core.rules import CLASSIC, MAX_DOORS, PRESETS, Rules
 from app.core.simulation import simulate
 from app.core.spec import with_host
 from app.core.strategy import pick_weights, read_strategy
-from app.pages import figures, forms, render, stage
+from app.pages import forms, render, stage
 from app.pages.charts import Plot
+from app.pages.figures import odds as odds_figures
+from app.pages.figures import outcomes, runs
 from app.pages.forms import Form
 from app.play import records, solo, stats
 from app.play.records import Move, Record
@@ -83,8 +85,8 @@ def _context(table: _Table, hidden: bool) -> dict[str, Any]:
         "game": game,
         "odds": "hidden" * hidden,
         "stage": shown,
-        "working": figures.cached_working(table.rules, found.seen) if shows else None,
-        "tally": figures.stay_against_switch(table.tally) if table.tally and table.tally.games else None,
+        "working": odds_figures.cached_working(table.rules, found.seen) if shows else None,
+        "tally": outcomes.stay_against_switch(table.tally) if table.tally and table.tally.games else None,
         "played": table.tally.games if table.tally else 0,
         "next": _context(replace(table, record=None), hidden) if finished else None,
         "game_id": table.record.id if table.record else None,
@@ -139,7 +141,7 @@ async def make_a_move(request: Request) -> Response:
 def _autoplay(rules: Rules, name: str, seed: int) -> Plot:
     picks, plan = pick_weights(rules, None), read_strategy(name).plan(rules)
     run, exact = simulate(rules, picks, plan, _AUTOPLAY_GAMES, seed), exact_win(rules, picks, plan, 300_000)
-    return figures.convergence(run, exact, STRATEGY_NAMES[name], name.replace("best", "accent"))
+    return runs.convergence(run, exact, STRATEGY_NAMES[name], name.replace("best", "accent"))
 
 
 @router.get("/autoplay")

@@ -8,9 +8,10 @@ from starlette.responses import Response
 
 from app.core.errors import Invalid
 from app.core.rules import CLASSIC, Rules
-from app.pages import figures, forms, render
 from app.pages import formats as f
+from app.pages import forms, render
 from app.pages.charts import Bar, Bars, Figure, Table
+from app.pages.figures import outcomes
 from app.play import export, solo, stats
 from app.play.records import Source
 from app.play.stats import RulesStats
@@ -56,11 +57,11 @@ def _load(tx: Transaction, choice: _Choice) -> dict[str, object]:
 
 
 def _figures(found: RulesStats, results: Breakdown, source: Source) -> list[Figure]:
-    shown: list[Figure] = [figures.stay_against_switch(results)]
-    shown += [figures.both_ways(results)] if results.if_stayed.games else []
-    shown += [figures.switching(results.switching)] if results.switching else []
+    shown: list[Figure] = [outcomes.stay_against_switch(results)]
+    shown += [outcomes.both_ways(results)] if results.if_stayed.games else []
+    shown += [outcomes.switching(results.switching)] if results.switching else []
     shown += [_with_and_without_odds(found)] if source == "browser" and results.if_stayed.games else []
-    shown += [figures.plans(results)] if results.plans else []
+    shown += [outcomes.plans(results)] if results.plans else []
     lines = {
         "Stayed": results.stay,
         "Switched": results.switch,

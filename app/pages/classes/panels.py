@@ -9,9 +9,11 @@ from app.core import explanation, observations
 from app.core.chance import Chance
 from app.core.rules import Rules
 from app.core.spec import stored_rules
-from app.pages import figures
 from app.pages.charts import Bar, Bars, Dots, Figure
 from app.pages.classes import beliefs
+from app.pages.figures import hosts as host_figures
+from app.pages.figures import odds as odds_figures
+from app.pages.figures import outcomes
 from app.play.tally import Breakdown
 
 _MOST_BARS = 6
@@ -31,7 +33,7 @@ def _why(rules: Rules, prefix: str) -> list[Dots]:
     distinct = {(each.fractions[0], max(each.fractions)): each.seen for each in reversed(cases)}
     pictures = []
     for seen in list(distinct.values())[::-1] or [explanation.example(rules)]:
-        working = figures.cached_working(rules, seen)
+        working = odds_figures.cached_working(rules, seen)
         dots = working.dots or Dots("", [])
         pictures.append(Dots(prefix + working.verdict, dots.crowds, working.counts, dots.per_row))
     return pictures
@@ -61,9 +63,9 @@ def _sightings(results: Breakdown, prefix: str) -> Bars | None:
 def _group(group: GroupResults) -> dict[str, Figure | None]:
     results, prefix = group.results, f"{group.name}: " if group.name else ""
     shown: dict[str, Figure | None] = {
-        "Stay against switch": figures.stay_against_switch(results, prefix),
-        "Every deal, both ways": figures.both_ways(results, prefix) if results.if_stayed.games else None,
-        "Plans": figures.plans(results, prefix) if results.plans else None,
+        "Stay against switch": outcomes.stay_against_switch(results, prefix),
+        "Every deal, both ways": outcomes.both_ways(results, prefix) if results.if_stayed.games else None,
+        "Plans": outcomes.plans(results, prefix) if results.plans else None,
         "Where the car was": _sightings(results, prefix),
     }
     why = [] if group.rules is None else _why(stored_rules(json.dumps(group.rules)), prefix)
@@ -75,7 +77,7 @@ def _points(gap: float) -> str:
 
 
 def _side_by_side(step: StepResults) -> Bars | None:
-    bars = [figures.line_bar(group.name or "", group.results.if_switched, "switch") for group in step.groups]
+    bars = [outcomes.line_bar(group.name or "", group.results.if_switched, "switch") for group in step.groups]
     gaps = [
         f"{gap.group} against {gap.against}: {_points(gap.difference.value)} points "
         f"(95% interval {_points(low)} to {_points(high)})"
@@ -95,7 +97,7 @@ def _of_step(found: Results, step: StepResults) -> dict[str, Figure | None]:
         return beliefs.of_question(found, step, step.question)
     shown: dict[str, Figure | None] = {"Groups side by side": _side_by_side(step)}
     if hosts := step.mystery:
-        shown["Who is the host?"] = figures.host_belief(hosts.candidates, hosts.posterior, hosts.host)
+        shown["Who is the host?"] = host_figures.host_belief(hosts.candidates, hosts.posterior, hosts.host)
     for group in step.groups:
         shown |= {f"{group.name}: {name.lower()}" if group.name else name: each for name, each in _group(group).items()}
     return shown
@@ -109,7 +111,7 @@ def up_to(found: Results, number: int) -> dict[str, Panel]:
             if figure:
                 shown[f"{step.step}.{index}"] = Panel(name, step.step, figure)
     if found.switching:
-        shown["switching"] = Panel("Who switches, game by game", number, figures.switching(found.switching))
+        shown["switching"] = Panel("Who switches, game by game", number, outcomes.switching(found.switching))
     return shown
 
 

@@ -15,9 +15,10 @@ from app.classroom.results import Results
 from app.core.errors import Forbidden, Invalid, OutOfTurn
 from app.core.game import Game
 from app.core.rules import CLASSIC, Rules
-from app.pages import figures, forms, render, stage
 from app.pages import formats as f
+from app.pages import forms, render, stage
 from app.pages.classes import cookies, panels
+from app.pages.figures import odds as odds_figures
 from app.pages.forms import Form
 from app.pages.play import read_move
 from app.play import records
@@ -40,7 +41,9 @@ def _stage(prefix: str, rules: Rules, game: Game | None, shows_odds: bool) -> tu
     found = (records.odds(game) if game else records.cached_posterior(rules, None)) if shows_odds else None
     shown = stage.for_game(rules, game, found.chances if found else None)
     macros: Any = render.environment(prefix).get_template("class/parts.html").module
-    panel = macros.odds(figures.cached_working(rules, found.seen), bool(game and game.ending)) if found else Markup()
+    panel = (
+        macros.odds(odds_figures.cached_working(rules, found.seen), bool(game and game.ending)) if found else Markup()
+    )
     return shown.turn, macros.scene(shown), panel
 
 

@@ -8,9 +8,10 @@ from app.core.chance import Chance
 from app.core.explanation import Row
 from app.core.posterior import Posterior
 from app.core.rules import MAX_DOORS, Rules
-from app.pages import figures, words
 from app.pages import formats as f
+from app.pages import words
 from app.pages.charts import Bar, Bars, Branch, Figure, Tree
+from app.pages.figures import odds as odds_figures
 from app.pages.forms import Form
 from app.pages.lab.observation import observed
 
@@ -20,7 +21,7 @@ _MOST_BRANCHES = 10
 def build(rules: Rules, form: Form) -> dict[str, Any]:
     seen = observed(rules, form)
     found = seen.found
-    working = figures.working(found, MAX_DOORS)
+    working = odds_figures.working(found, MAX_DOORS)
     shown: dict[str, Figure] = {"bayes-table": working.table, "posterior": _bars(found, working.told.rows)}
     if found.seen:
         shown["tree"] = tree(found)
@@ -31,7 +32,10 @@ def _bars(found: Posterior, rows: list[Row]) -> Bars:
     most = sorted(sorted(rows, key=lambda row: -row.posterior.value)[:_MOST_BRANCHES], key=lambda row: row.doors)
     bars = [
         Bar(
-            f.sentence(words.row_doors(row)), found.chances[row.doors[0] - 1], figures.tone(found, row.doors), row.prior
+            f.sentence(words.row_doors(row)),
+            found.chances[row.doors[0] - 1],
+            odds_figures.tone(found, row.doors),
+            row.prior,
         )
         for row in most
     ]

@@ -7,9 +7,9 @@ from app.core.chance import Chance
 from app.core.rules import Rules
 from app.core.simulation import MAX_GAMES, simulate
 from app.core.strategy import pick_weights, read_pick, read_strategy
-from app.pages import figures
 from app.pages import formats as f
 from app.pages.charts import Bar, Bars, Cell, Figure, Table
+from app.pages.figures import runs
 from app.pages.forms import Form
 from app.pages.play import STRATEGY_NAMES
 
@@ -38,7 +38,7 @@ def build(rules: Rules, form: Form) -> dict[str, Any]:
         for each in run.by_first_opened[:_MOST_BARS]
     ]
     shown: dict[str, Figure] = {
-        "convergence": figures.convergence(run, exact, STRATEGY_NAMES.get(name, "your plan"), tone)
+        "convergence": runs.convergence(run, exact, STRATEGY_NAMES.get(name, "your plan"), tone)
     }
     if bars:
         rates = [each.wins / each.games for each in run.by_first_opened]

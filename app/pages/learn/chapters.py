@@ -17,9 +17,10 @@ from app.core.sampling import MAX_SAMPLES
 from app.core.seen import Seen
 from app.core.simulation import simulate
 from app.core.strategy import read_strategy
-from app.pages import figures, stage
 from app.pages import formats as f
+from app.pages import stage
 from app.pages.charts import Axis, Bar, Bars, Cell, Crowd, Dots, Plot, Series, Table, share_axis
+from app.pages.figures import odds as odds_figures
 from app.pages.forms import Form
 from app.pages.lab import bayes as bayes_view
 from app.pages.lab import information as information_view
@@ -81,7 +82,7 @@ def bayes_step_by_step(form: Form) -> dict[str, Any]:
         "answer": f.chance(explanation.first_moves(CLASSIC, 1, (2,))[3]),
         "rules": CLASSIC,
         "observed": seen,
-        "working": found and figures.working(found),
+        "working": found and odds_figures.working(found),
         "odds": found and explanation.odds_form(found),
         "tree": found and tree(found),
     }
@@ -225,7 +226,7 @@ def elsewhere(form: Form) -> dict[str, Any]:
 
 def four_doors(_: Form) -> dict[str, Any]:
     found = _after(Rules(doors=4), 2)
-    return {"answer": f.chance(_switch(found)), "rules": found.rules, "working": figures.working(found)}
+    return {"answer": f.chance(_switch(found)), "rules": found.rules, "working": odds_figures.working(found)}
 
 
 CHAPTERS = {

@@ -1,0 +1,1 @@
+"""Figures that several pages share, each with a title that states its finding."""
