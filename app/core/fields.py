@@ -1,7 +1,6 @@
 """Field types shared by every form and JSON body, and the plain wording of their errors."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
 from fractions import Fraction
@@ -14,6 +13,7 @@ from pydantic import (
     PlainSerializer,
     PlainValidator,
     ValidationError,
+    ValidationInfo,
     WithJsonSchema,
     model_validator,
 )
@@ -22,6 +22,8 @@ from pydantic_core import from_json
 from app.core import numbers
 from app.core.errors import Invalid
 from app.core.rules import MAX_DOORS
+from app.core.text import as_typed, is_blank, visible
+from app.core.text import folded as folded
 
 Model = TypeVar("Model", bound=BaseModel)
 _RUN = re.compile(r"\b([0-9]{1,4})[-–]([0-9]{1,4})\b")
@@ -50,26 +52,48 @@ def whole(least: int, most: int) -> PlainValidator:
     return PlainValidator(lambda raw: numbers.whole(raw, least, most), json_schema_input_type=int)
 
 
+def _short_text(raw: object, most: int) -> str:
+    """Text that is short enough to be worth tidying."""
+    if not isinstance(raw, str):
+        raise ValueError("Give some text.")
+    if len(raw) > 20 * most:
+        raise _too_long(most)
+    return raw
+
+
+def _too_long(most: int) -> ValueError:
+    return ValueError(f"That is too long. Use at most {most:,} characters.")
+
+
 def line(most: int, least: int = 1) -> BeforeValidator:
     """One line of a person's text, without stray spaces or characters that hide or reorder it."""
 
-    def tidy(raw: object) -> str:
-        if not isinstance(raw, str):
-            raise ValueError("Give some text.")
-        text = " ".join(visible(raw[: 20 * most]).split())
-        if len(text) > most or len(raw) > 20 * most:
-            raise ValueError(f"That is too long. Use at most {most:,} characters.")
-        if len(text.strip("\u200c\u200d ")) < least:
+    def tidy(raw: object, info: ValidationInfo) -> str:
+        text = " ".join(visible(_short_text(raw, most)).split())
+        if len(text) > most:
+            raise _too_long(most)
+
+        # Only what was stored is validated straight from JSON, and it must open whatever it holds.
+        was_stored = info.mode == "json"
+        if is_blank(text) and not was_stored:
+            text = ""
+        if len(text) < least:
             raise ValueError(f"This cannot be empty. Use {least} to {most:,} characters.")
         return text
 
     return BeforeValidator(tidy)
 
 
-def visible(text: str) -> str:
-    # Joiners stay: Persian, Indic scripts and emoji need them.
-    kept = (c for c in text if c.isspace() or c in "\u200c\u200d" or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return unicodedata.normalize("NFC", "".join(kept))
+def paragraphs(most: int) -> BeforeValidator:
+    """A person's text as they typed it, line breaks included. It may be empty."""
+
+    def tidy(raw: object) -> str:
+        text = as_typed(_short_text(raw, most)).lstrip("\n").rstrip()
+        if len(text) > most:
+            raise _too_long(most)
+        return text
+
+    return BeforeValidator(tidy)
 
 
 def read_json(text: str | bytes) -> Any:

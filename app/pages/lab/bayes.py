@@ -7,8 +7,8 @@ from typing import Any
 from app.core import bayes, numbers
 from app.core.chance import Chance
 from app.core.errors import Invalid
-from app.core.fields import visible
 from app.core.rules import Rules
+from app.core.text import visible
 from app.pages import formats as f
 from app.pages.charts import Bar, Bars, Cell, Table
 from app.pages.forms import Form
