@@ -211,7 +211,8 @@ class Heat:
 
     @property
     def table(self) -> Table:
-        rows: list[list[Cell]] = [[step, *row] for step, row in zip(self.steps, self.cells, strict=True)]
+        last = len(self.cells) - 1
+        rows: list[list[Cell]] = [[Chance.of(Fraction(step, last)), *row] for step, row in enumerate(self.cells)]
         return Table(self.title, [self.up, *(f"q = {step}" for step in self.steps)], rows)
 
 
@@ -269,6 +270,7 @@ class Dots:
     """One dot a case."""
 
     kind: ClassVar[str] = "dots"
+    HEADING: ClassVar[float] = 2.5
     title: str
     crowds: list[Crowd]
     note: str = ""
@@ -281,6 +283,25 @@ class Dots:
         """Each row is one dashed line whose dashes are the dots."""
         starts = range(0, number, self.per_row)
         return "".join(f"M5 {5 + 10 * row}h{min(self.per_row, number - at) * 10 - 9}" for row, at in enumerate(starts))
+
+    @property
+    def stacked(self) -> list[tuple[Crowd, float]]:
+        """In a file each crowd stands under the one before. This gives the top of each, in em."""
+        placed = []
+        top = 0.0
+        for crowd in self.crowds:
+            placed.append((crowd, top))
+            top += self.rows(crowd.total) + self.HEADING
+        return placed
+
+    @property
+    def height(self) -> float:
+        return sum(self.rows(crowd.total) + self.HEADING for crowd in self.crowds)
+
+    @property
+    def table(self) -> Table:
+        rows: list[Cells] = [[crowd.label, crowd.total, crowd.lit, crowd.caption] for crowd in self.crowds]
+        return Table(self.title, ["Case", "Dots", "Coloured dots", "As labelled"], rows)
 
 
 Figure = Table | Bars | Plot | Heat | Tree | Dots

@@ -1,24 +1,19 @@
 """The lab. Each view turns a form into figures and facts; this module serves them and their downloads."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from fastapi import Request
 from starlette.responses import Response
 
-from app.core.chance import Chance
 from app.core.errors import Invalid, NotFound
 from app.core.rules import Rules
 from app.core.work import Ration, rationed
-from app.pages import assets, forms, render
-from app.pages.charts import Figure, Table
+from app.pages import chart_files, forms, render
+from app.pages.charts import Figure
 from app.pages.forms import Form
 from app.pages.lab import bayes, game_theory, information, observation, posterior, sampling, simulation, strategies
-from app.play.export import Value, to_csv
-from app.web.downloads import attachment
 from app.web.services import analyst
 
 router = render.page_router()
@@ -101,31 +96,6 @@ def _download(request: Request, form: Form, figures: dict[str, Figure], file: st
     if form.errors:
         raise Invalid(next(iter(form.errors.values())))
     name, _, ending = file.partition(".")
-    if (figure := figures.get(name)) and hasattr(figure, "table"):
-        if ending == "csv":
-            return Response(_csv(figure.table), media_type="text/csv", headers=attachment(f"monty-{name}.csv"))
-        if ending == "svg" and not isinstance(figure, Table):
-            drawing = render.html(request, "chart.svg", chart=figure, styles=_portable_styles())
-            return Response(drawing.strip(), media_type="image/svg+xml", headers=attachment(f"monty-{name}.svg"))
-    raise NotFound("This view has no such figure.")
-
-
-def _csv(table: Table) -> str:
-    """A column of chances becomes its value, and then its exact fraction and its interval if it has them."""
-    columns: list[list[Value]] = []
-    for index, title in enumerate(table.columns):
-        cells = [row[index] for row in table.rows]
-        columns.append([title, *(cell.value if isinstance(cell, Chance) else cell for cell in cells)])
-        for part, heading in (("exact", "fraction"), ("low", "95% low"), ("high", "95% high")):
-            if any(extra := [getattr(cell, part, None) for cell in cells]):
-                columns.append([f"{title} ({heading})", *extra])
-    return to_csv(zip(*columns, strict=True))
-
-
-@cache
-def _portable_styles() -> str:
-    """The chart styles with the light colours written in, since office programs do not know CSS variables."""
-    tokens, charts = ((assets.STATIC / "css" / name).read_text("utf-8") for name in ("1-tokens.css", "4-charts.css"))
-    colours = dict(reversed(re.findall(r"--([\w-]+): (#\w+)", tokens)))
-    rules = "\n".join(line for line in charts.splitlines() if line.startswith(".chart ") and "width: 100%" not in line)
-    return re.sub(r"var\(--([\w-]+)\)", lambda match: colours[match[1]], rules)
+    if name not in figures:
+        raise NotFound("This view has no such figure.")
+    return chart_files.download(request, figures[name], name, ending)

@@ -83,11 +83,11 @@ def curves(rules: Rules, unit: str = "bits", picks: tuple[int, ...] = (1, 2, 3))
 def _table(rules: Rules, unit: str) -> Table:
     columns = [information.curves(CLASSIC)[0], *information.curves(rules)]
     rows: list[list[Cell]] = [
-        [name.replace("best", "q*"), *(f"{curve.table[name] * _PER_BIT[unit]:.3f}" for curve in columns)]
+        ["At q*" if name == "best" else f"At q = {name}", *(curve.table[name] * _PER_BIT[unit] for curve in columns)]
         for name in columns[0].table
     ]
-    rows.append(["q* is", *(f.chance(curve.best_bias) for curve in columns)])
-    heads = ["q", "Even prior", "Pick 1", "Pick 2", "Pick 3"]
+    rows.append(["q* is", *(curve.best_bias for curve in columns)])
+    heads = ["Bias", "Even prior", "Pick 1", "Pick 2", "Pick 3"]
     return Table(
         f"Three doors: H(car | door) in {unit}",
         heads,
