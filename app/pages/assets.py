@@ -17,7 +17,8 @@ router = APIRouter(include_in_schema=False)
 STATIC = ROOT / "static"
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _SWAGGER = ("swagger-ui-bundle.js", "swagger-ui.css")
-_BUNDLES = {"app.css": "css", "app.js": "js"}
+# Each script has a scope of its own. One that fails is reported, and the others still run.
+_ON_ITS_OWN = b'try { (() => { "use strict";\n%s})(); } catch (error) { setTimeout(() => { throw error; }); }\n'
 _FILES = {path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*") if path.is_file()}
 
 
@@ -28,10 +29,16 @@ class _Asset:
     version: str
 
 
+def _sources(folder: str) -> list[bytes]:
+    return [path.read_bytes() for path in sorted((STATIC / folder).iterdir())]
+
+
 @cache
 def _load(name: str) -> _Asset:
-    if name in _BUNDLES:
-        content = b"\n".join(path.read_bytes() for path in sorted((STATIC / _BUNDLES[name]).iterdir()))
+    if name == "app.css":
+        content = b"\n".join(_sources("css"))
+    elif name == "app.js":
+        content = b"".join(_ON_ITS_OWN % source for source in _sources("js"))
     elif name in _SWAGGER:
         content = files("fastapi_swagger.resources").joinpath(name).read_bytes()
     elif name in _FILES:

@@ -2,7 +2,7 @@
 
 import secrets
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from fastapi import Request
@@ -88,7 +88,6 @@ def _context(table: _Table, hidden: bool) -> dict[str, Any]:
         "working": odds_figures.cached_working(table.rules, found.seen) if shows else None,
         "tally": outcomes.stay_against_switch(table.tally) if table.tally and table.tally.games else None,
         "played": table.tally.games if table.tally else 0,
-        "next": _context(replace(table, record=None), hidden) if finished else None,
         "game_id": table.record.id if table.record else None,
     }
 
@@ -115,6 +114,8 @@ async def game_page(request: Request) -> Response:
         return render.redirect(request, forms.link("/", rules, odds="hidden" * hidden))
     owner = render.visitor(request)
     table = await database(request).read(_resume, rules, owner, form.get("game"))
+    if render.is_partial(request):
+        return render.page(request, "play/table.html", **_context(table, hidden))
     context = _context(table, hidden) | {"form": form, "cards": _host_cards(table.rules)}
     return render.welcome(request, render.page(request, "play/page.html", 422 if form.errors else 200, **context))
 
@@ -129,11 +130,7 @@ async def make_a_move(request: Request) -> Response:
         # Another tab moved first, or the game was erased: show things as they stand.
         table, status = await database(request).read(_resume, rules, owner, form.get("game")), refusal.status
     if render.is_partial(request):
-        response = render.page(request, "play/table.html", status, **_context(table, hidden))
-        response.headers["HX-Replace-Url"] = render.prefix(request) + forms.link(
-            "/", table.rules, odds="hidden" * hidden
-        )
-        return response
+        return render.page(request, "play/table.html", status, **_context(table, hidden))
     game_id = table.record.id if table.record else None
     return render.redirect(request, forms.link("/", table.rules, odds="hidden" * hidden, game=game_id))
 

@@ -4,6 +4,7 @@ import asyncio
 from functools import cache
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import quote
 
 from fastapi import APIRouter
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -83,11 +84,23 @@ def redirect(request: Request, path: str) -> Response:
     return RedirectResponse(prefix(request) + path, 303, _NEVER_CACHED)
 
 
+def with_notice(response: Response, notice: str) -> Response:
+    """For the reply to a partial request. A whole page takes `notice` in its context."""
+    if notice:
+        response.headers["Monty-Notice"] = quote(notice)
+    return response
+
+
+def live(request: Request, part: str, whole: str, status: int = 200, /, notice: str = "", **context: Any) -> Response:
+    """The template `part` fills #live, and `whole` is the page around it."""
+    if is_partial(request):
+        return with_notice(page(request, part, status, **context), notice)
+    return page(request, whole, status, notice=notice, **context)
+
+
 def error_page(request: Request, refusal: Refusal) -> Response:
     if is_partial(request):
-        response = page(request, "notice.html", refusal.status, message=refusal.message)
-        response.headers.update({"HX-Retarget": "#notice", "HX-Reswap": "innerHTML", "HX-Replace-Url": "false"})
-        return response
+        return with_notice(reply("", refusal.status), refusal.message)
     return page(request, "error.html", refusal.status, refusal=refusal, phrase=HTTPStatus(refusal.status).phrase)
 
 
@@ -106,3 +119,8 @@ def visitor(request: Request) -> str | None:
 
 def welcome(request: Request, response: Response) -> Response:
     return set_cookie(request, response, "visitor", request.cookies.get("visitor") or new_key())
+
+
+def new_deck(request: Request, response: Response) -> Response:
+    """Solo deals follow from how many games a visitor has played, so erasing those games calls for other deals."""
+    return set_cookie(request, response, "deck", new_key())

@@ -69,6 +69,8 @@ async def console(request: Request) -> Response:
             request, "teach/unlock.html", 401, action=f"/teach/{cookies.code_in(request)}/open", what="console"
         )
     now = await _own_overview(request)
+    if render.is_partial(request):
+        return render.page(request, "teach/live.html", **_context(request, now))
     context = _context(request, now) | {"invitation": invitation(request, now.klass.code)}
     response = render.welcome(request, render.page(request, "teach/console.html", **context))
     return cookies.keep_instructor(request, response, now.klass.code, token)

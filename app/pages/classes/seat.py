@@ -98,7 +98,6 @@ def _context(request: Request, now: Standing, discussion: Markup | None, form: F
         "now": now,
         "here": cookies.seat_path(now.klass.code, now.player.id),
         "table": table,
-        "upcoming": _table(request, now, None) if table and table.again and now.games_left != 0 else None,
         "discussion": discussion,
         "form": form or Form(),
         "said": _said(now),
@@ -157,7 +156,7 @@ async def seat_page(request: Request, code: str) -> Response:
     if not _token(request):
         return render.page(request, "class/no_cookies.html", 401, code=cookies.code_in(request))
     now = await database(request).read(progress.load, code, _token(request), forms.query(request).get("game"))
-    return await _show(request, now, "class/seat_page.html")
+    return await _show(request, now, "class/seat.html" if render.is_partial(request) else "class/seat_page.html")
 
 
 @router.get("/class/{code}/{player_id}/live")

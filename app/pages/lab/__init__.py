@@ -79,11 +79,7 @@ async def lab_view(request: Request, name: str) -> Response:
     }
     context["links"] = {other: _carry(form, name, other) for other in VIEWS}
     template = f"lab/{name}.html"
-    response = render.page(
-        request, template, 422 if form.errors else 200, partial=render.is_partial(request), **context
-    )
-    response.headers["HX-Replace-Url"] = render.prefix(request) + address
-    return response
+    return render.page(request, template, 422 if form.errors else 200, partial=render.is_partial(request), **context)
 
 
 def _carry(form: Form, here: str, there: str) -> str:

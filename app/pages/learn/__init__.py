@@ -40,10 +40,7 @@ async def chapter(request: Request, slug: str) -> Response:
         "chapters": CHAPTERS,
         "following": slugs[number : number + 1],
         "form": form,
+        "address": forms.link(f"/learn/{slug}", None, **form.shared),
     }
     status = 422 if form.errors else 200
-    response = render.page(
-        request, f"learn/{slug}.html", status, partial=render.is_partial(request), **context, **found
-    )
-    response.headers["HX-Replace-Url"] = render.prefix(request) + forms.link(f"/learn/{slug}", None, **form.shared)
-    return response
+    return render.page(request, f"learn/{slug}.html", status, partial=render.is_partial(request), **context, **found)

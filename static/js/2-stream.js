@@ -1,0 +1,101 @@
+// Keeps #live current: by one stream where that works, and by asking every two seconds where it does not.
+const stream = monty.live?.dataset.stream;
+const SILENCE_MS = 12000;
+const RETRY_MS = 10000;
+const CHECK_MS = 2000;
+const SLOTS = ["stream-1", "stream-2", "stream-3"];
+const thisTab = String(Math.random());
+
+let source = null;
+let heardAt = 0;
+let triedAt = 0;
+let works = false;
+let asking = false;
+
+function address() {
+  const url = new URL(stream, location.href);
+  url.searchParams.set("version", monty.stateOnScreen().version ?? 0);
+  return url.href;
+}
+
+function lease(slot) {
+  const [tab, until] = (localStorage.getItem(slot) ?? "").split(" ");
+  return { mine: tab === thisTab, lapsed: !(Date.now() < until) };
+}
+
+// A browser allows six connections to a server, so its tabs share three streams and the others ask.
+function takeSlot() {
+  try {
+    const slot = SLOTS.find((each) => lease(each).mine) ?? SLOTS.find((each) => lease(each).lapsed);
+    if (slot) localStorage.setItem(slot, `${thisTab} ${Date.now() + 3 * CHECK_MS}`);
+    return Boolean(slot);
+  } catch {
+    return true; // storage is blocked, so the tabs cannot agree
+  }
+}
+
+function hangUp() {
+  source?.close();
+  source = null;
+  works = false;
+  try {
+    for (const slot of SLOTS.filter((each) => lease(each).mine)) localStorage.removeItem(slot);
+  } catch {
+    // Storage is blocked, so no slot was taken.
+  }
+}
+
+function heard() {
+  heardAt = Date.now();
+  works = true;
+  monty.reportConnection("stream", true);
+}
+
+function listen() {
+  triedAt = Date.now();
+  if (!takeSlot()) return;
+  heardAt = triedAt;
+  source = new EventSource(address());
+  source.addEventListener("ping", heard);
+  source.addEventListener("message", (event) => {
+    heard();
+    monty.showPushed(event.data);
+  });
+  source.addEventListener("gone", () => {
+    hangUp();
+    ask();
+  });
+  source.onerror = hangUp;
+}
+
+async function ask() {
+  if (asking) return;
+  asking = true;
+  const reply = await monty.attempt(address());
+  asking = false;
+  monty.reportConnection("stream", reply);
+  if (reply?.status === 200) monty.showPushed(await reply.text());
+  else if ([401, 403, 404].includes(reply?.status)) location.reload();
+}
+
+function check() {
+  if (document.hidden) return hangUp();
+  if (source && (Date.now() - heardAt > SILENCE_MS || !takeSlot())) hangUp();
+  if (!works) ask();
+  if (!source && Date.now() - triedAt > RETRY_MS) listen();
+}
+
+function wake() {
+  hangUp();
+  triedAt = 0;
+  check();
+}
+
+if (stream) {
+  setInterval(check, CHECK_MS);
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", wake);
+  addEventListener("pagehide", hangUp);
+  document.documentElement.classList.add("following");
+  if (!document.hidden) listen();
+}

@@ -1,0 +1,48 @@
+// The address bar names what is on screen, so a reload or a shared link shows the same.
+// Safari throws after 100 changes of address in 30 seconds, which a slider would reach. So changes are rationed.
+const BURST = 20;
+const RECOVERY_MS = 500;
+let allowed = BURST;
+
+function write(address) {
+  try {
+    history.replaceState(null, "", address);
+  } catch {
+    // The next change tries again.
+  }
+}
+
+function catchUp() {
+  const { address } = monty.stateOnScreen();
+  if (!address || address === location.pathname + location.search) return;
+  allowed -= 1;
+  write(address + location.hash);
+}
+
+function catchUpIfAllowed() {
+  if (allowed > 0) catchUp();
+}
+
+function recover() {
+  allowed = Math.min(BURST, allowed + 1);
+  catchUpIfAllowed();
+}
+
+// A secret link keeps its token after the #, which reaches no log and no Referer.
+function openSecretLink() {
+  const token = /^#key=(.+)/.exec(location.hash)?.[1];
+  if (!token) return;
+  write(location.pathname);
+  const form = document.getElementById("unlock");
+  if (!form) return;
+  form.elements.token.value = token;
+  form.submit();
+}
+
+// This also makes the reply to a POST an ordinary entry, which Back can load without asking to send it again.
+write(location.href);
+openSecretLink();
+addEventListener("hashchange", openSecretLink);
+document.addEventListener("click", (event) => event.target.closest("a[href]") && catchUp());
+monty.onShown(catchUpIfAllowed);
+setInterval(recover, RECOVERY_MS);

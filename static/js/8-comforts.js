@@ -1,0 +1,26 @@
+// Small comforts. Each page works without them.
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  }
+}
+
+// The offset is that of the date typed, which may lie past a change of the clocks.
+function sendTimeZone({ target: form }) {
+  const time = form.querySelector("[type=datetime-local]")?.value;
+  if (time && form.elements.utc_offset) form.elements.utc_offset.value = -new Date(time).getTimezoneOffset();
+}
+
+function askFirst(event) {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+}
+
+document.addEventListener("submit", sendTimeZone, true);
+document.addEventListener("click", askFirst, true);
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("input[readonly]")) target.select();
+  if (target.matches("[data-print]")) print();
+});
+if (document.querySelector("[data-reload]")) setTimeout(() => location.reload(), 2000 + Math.random() * 2000);
+monty.onShown(showLocalTimes);
