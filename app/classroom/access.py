@@ -4,6 +4,7 @@ from hmac import compare_digest
 
 from app.classroom.model import Class, Player
 from app.core.errors import Forbidden, NotFound, Unauthorized
+from app.core.text import folded
 from app.store.tables import classes, players
 from app.store.tokens import hashed
 from app.store.transaction import Transaction, select_by, storable
@@ -17,7 +18,7 @@ class WrongCode(NotFound):
 
 
 def tidy_code(typed: str) -> str:
-    return "".join(character for character in typed[:100] if character.isalnum()).upper()
+    return "".join(character for character in folded(typed[:100]) if character.isalnum()).upper()
 
 
 def find_class(tx: Transaction, code: str) -> Class | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from fractions import Fraction
 
 from sqlalchemy import select
 
@@ -11,6 +12,7 @@ from app.classroom.model import Class, Player
 from app.core import numbers
 from app.core.errors import Invalid, OutOfTurn
 from app.core.fields import word
+from app.core.text import folded
 from app.store.tables import answers
 from app.store.transaction import Transaction, matching, upsert
 
@@ -18,23 +20,44 @@ _SAVE = upsert(answers)
 _ONE = select(answers.c.answer).where(matching(answers, "player_id", "step"))
 _ALL = select(answers.c.step, answers.c.player_id, answers.c.answer).where(matching(answers, "class_code"))
 
+_LONGEST = 200
+_FIFTY_FIFTY = re.compile(r"(50|fifty)\W+\1")
+_OUT_OF = re.compile(r"(?<=\S)\s+(in|out of)\s+", re.IGNORECASE)
+_BARE = re.compile(r"\+?[0-9.,\N{ARABIC DECIMAL SEPARATOR}]+( [0-9]+[/\N{FRACTION SLASH}][0-9]+)?")
+
 Answers = dict[int, dict[str, str]]  # step → player id → answer
 
 
 def _read(question: Question, raw: object) -> str:
     if options := OPTIONS.get(question):
-        given = {True: "yes", False: "no"}[raw] if isinstance(raw, bool) else word(raw)
-        if not isinstance(given, str) or given not in options:
-            raise Invalid(f"Answer with one of {', '.join(options)}.", "answer")
-        return given
-    if re.fullmatch(r"(50|fifty)\W+\1", str(raw)[:40].strip().lower()):
-        return "1/2"
+        return _option(options, raw)
     try:
-        value = numbers.number(re.sub(r"\s+(in|out of)\s+", "/", raw[:200].lower()) if isinstance(raw, str) else raw)
-        # Asked for a chance, people who write 67 mean 67%.
-        return str(numbers.probability(value / 100 if value > 1 and not set("%/") & set(str(raw)) else value))
+        return str(read_chance(raw))
     except ValueError as error:
         raise Invalid(str(error), "answer") from None
+
+
+def _option(options: dict[str, str], raw: object) -> str:
+    if isinstance(raw, bool):
+        raw = "yes" if raw else "no"
+    given = word(raw)
+    if not isinstance(given, str) or given not in options:
+        raise Invalid(f"Answer with one of {', '.join(options)}.", "answer")
+    return given
+
+
+def read_chance(raw: object) -> Fraction:
+    """Any number, and the ways in which people speak of a chance: fifty-fifty, 2 in 3, and 67 for 67%."""
+    spelling = folded(str(raw)[:_LONGEST])
+    if _FIFTY_FIFTY.fullmatch(spelling):
+        return Fraction(1, 2)
+
+    if isinstance(raw, str) and len(raw) <= _LONGEST:
+        raw = _OUT_OF.sub("/", raw)
+    value = numbers.number(raw)
+    if value > 1 and _BARE.fullmatch(spelling):
+        value /= 100
+    return numbers.probability(value)
 
 
 def answer(tx: Transaction, klass: Class, player: Player, step: int | None, raw: object) -> None:

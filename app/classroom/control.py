@@ -148,7 +148,11 @@ def change(tx: Transaction, code: str, token: str | None, changes: Changes) -> C
 
 
 def _what_students_see(klass: Class) -> dict[str, object]:
-    return asdict(klass) | {"locked": None, "panel": None}
+    seen = asdict(klass) | {"locked": None}
+    phones_show_the_chart = klass.shows_results() and not klass.self_paced
+    if not phones_show_the_chart:
+        seen["panel"] = None
+    return seen
 
 
 def _go_to(klass: Class, number: int) -> None:

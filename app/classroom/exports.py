@@ -8,10 +8,9 @@ from typing import Any, Literal
 
 from sqlalchemy import Engine, bindparam, select
 
-from app.classroom import answers, model
+from app.classroom import answers, completion, model
 from app.classroom.lessons import OPTIONS
 from app.classroom.model import Class
-from app.classroom.results import is_done
 from app.play import records
 from app.play.export import GAME_COLUMNS, Row, Sheet, game_row, moment
 from app.store import tables
@@ -62,9 +61,9 @@ def sheets(klass: Class) -> dict[SheetName, Sheet]:
     def students(tx: Transaction, after: int) -> tuple[list[Row], int | None]:
         """Participation is the share of question and play steps done. Winning plays no part in it."""
         given, rows = answers.of_class(tx, klass.code), list[Row]()
-        tasks = [number for number, step in enumerate(klass.lesson.steps, 1) if step.kind != "discuss"]
+        tasks = completion.tasks(klass)
         for player in model.roster(tx, klass.code):
-            done = sum(is_done(klass, player, given, number) for number in tasks)
+            done = len(completion.tasks_done(klass, player, given))
             said = sum(player.id in step for step in given.values())
             share = round(done / len(tasks), 4) if tasks else None
             who = (player.seat, player.name, player.student_id, moment(player.joined_at), player.removed)

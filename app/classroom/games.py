@@ -2,19 +2,21 @@
 
 import json
 from dataclasses import dataclass
+from random import Random
 
 from app.classroom import access
 from app.classroom.model import Class, Player
 from app.core.errors import Forbidden, OutOfTurn
-from app.core.game import deal
+from app.core.game import Game, deal
 from app.play import records, solo, tally
-from app.play.records import RANDOM, Move, Record, Source
+from app.play.records import Move, Record, Source
 from app.store import tables
-from app.store.tokens import derive_id, new_key
-from app.store.transaction import Transaction, insert_into, select_by, update_by
+from app.store.tokens import derive, derive_id, new_key
+from app.store.transaction import Transaction, select_by, update_by, upsert
 
 _SAVE_RECORD = update_by(tables.players, "id", ["record"])
-_ALIAS, _ADD_ALIAS = select_by(tables.game_aliases, "id"), insert_into(tables.game_aliases)
+_ALIAS = select_by(tables.game_aliases, "id")
+_ADD_ALIAS = upsert(tables.game_aliases)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,21 @@ def in_hand(tx: Transaction, player: Player, number: int) -> Record | None:
 
 def games_left(klass: Class, player: Player, number: int) -> int | None:
     limit = klass.step_at(number).games
-    return None if limit is None else max(0, limit - player.in_step(number).get("games", 0))
+    if limit is None:
+        return None
+    return max(0, limit - player.games_in(number))
+
+
+def next_deal(klass: Class, player: Player, number: int) -> Game:
+    """The player's next game in a step. It is fixed in advance, so a page can show its fingerprint with no write."""
+    seed = derive(klass.secret, f"deal {player.id} {number} {player.games_in(number)}")
+    rules = klass.rules_of(number, klass.group_of(player, number))
+    return deal(rules, Random(seed))
+
+
+def next_key(player: Player, number: int) -> str:
+    """The idempotency key of that game. Every tab holds the same one, so two tabs cannot start two games."""
+    return derive(player.id, f"game {number} {player.games_in(number)}")
 
 
 def start(
@@ -75,7 +91,7 @@ def start(
     if games_left(klass, player, number) == 0:
         raise OutOfTurn("You have played all the games of this step.")
     group = klass.group_of(player, number)
-    game = deal(klass.rules_of(number, group), RANDOM)
+    game = next_deal(klass, player, number)
     record = Record(game_id, game, player.id, klass.code, number, group, source, False, 0, tx.now)
     if pick is not None:
         records.advance(tx, record, Move("pick", pick))

@@ -7,6 +7,7 @@ from random import Random
 from typing import Literal
 
 from app.classroom.lessons import Lesson, Step, stored_lesson
+from app.core.errors import Invalid
 from app.core.rules import Rules
 from app.play import mystery
 from app.store.tables import classes, players
@@ -14,6 +15,7 @@ from app.store.transaction import Transaction, select_by, update_by
 
 MYSTERY_HOSTS = mystery.LINEUPS["six"]
 State = Literal["open", "paused", "ended"]
+PERSON, REHEARSAL_BOT, TEST_STUDENT = range(3)  # who sits in a seat
 
 _CLASS_COLUMNS, _PLAYER_COLUMNS = classes.c.keys(), players.c.keys()
 _SAVE_CLASS = update_by(classes, "code", [name for name in _CLASS_COLUMNS if not name.endswith(("code", "hash"))])
@@ -30,8 +32,8 @@ class Player:
     name: str
     student_id: str
     joined_at: float
-    bot: int = 0
-    position: int = 1  # the step reached, in a self-paced class
+    bot: int = PERSON
+    position: int = 1  # the furthest step reached, in a self-paced class
     removed: int = 0
     cue: int = 0
     record: str = "{}"
@@ -40,16 +42,38 @@ class Player:
 
     @cached_property
     def counts(self) -> dict[str, dict[str, int]]:
-        """By step: games, each outcome and its wins, and whether the first free decision was a switch."""
+        """By step: games, each outcome and its wins, the first free decision, and a mark on a step returned to."""
         counts: dict[str, dict[str, int]] = json.loads(self.record)
         return counts
 
     def in_step(self, number: int) -> dict[str, int]:
         return self.counts.get(str(number), {})
 
+    def games_in(self, number: int) -> int:
+        return self.in_step(number).get("games", 0)
+
     @property
     def games(self) -> int:
         return sum(counts["games"] for counts in self.counts.values())
+
+    @property
+    def is_test(self) -> bool:
+        """The instructor, trying the lesson. A test student counts in no result and no export."""
+        return self.bot == TEST_STUDENT
+
+    @property
+    def returned_to(self) -> int | None:
+        """The earlier step that a homework student has gone back to finish. `position` keeps their place."""
+        return next((int(number) for number, counts in self.counts.items() if "returned" in counts), None)
+
+    def move_to(self, number: int) -> None:
+        for counts in self.counts.values():
+            counts.pop("returned", None)
+        if number < self.position:
+            self.counts.setdefault(str(number), {"games": 0})["returned"] = 1
+        else:
+            self.position = number
+        self.record = json.dumps(self.counts)
 
 
 @dataclass
@@ -100,8 +124,15 @@ class Class:
     def step_at(self, number: int) -> Step:
         return self.lesson.steps[number - 1]
 
+    def check_has_step(self, number: int) -> None:
+        if number > len(self.lesson.steps):
+            raise Invalid(f"This lesson ends at step {len(self.lesson.steps)}.", "step")
+
     def position(self, player: Player | None = None) -> int:
-        return player.position if player and self.self_paced else self.step
+        """The step that this player, or the class, is on."""
+        if player and self.self_paced:
+            return player.returned_to or player.position
+        return self.step
 
     def shows_odds(self, number: int) -> bool:
         step, overridden = self.step_at(number), self.odds_override is not None

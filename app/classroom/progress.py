@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from app.classroom import access, answers, games, model, results
+from app.classroom import access, answers, completion, games, model, results
 from app.classroom.lessons import Step
 from app.classroom.model import Class, Player, State
 from app.classroom.results import Results
-from app.core.errors import Invalid, OutOfTurn
+from app.core.errors import OutOfTurn
 from app.core.rules import Rules
 from app.play import records
 from app.play.records import Record
@@ -64,12 +64,41 @@ class Standing:
         return self.klass.shows_results(self.player) and not self.player.removed
 
     @property
+    def is_done(self) -> bool:
+        return completion.is_done(self.klass, self.player, self.number, self.answer is not None)
+
+    @property
+    def next_step(self) -> int | None:
+        """Where going on leads in homework. From a step returned to, that is the student's own place."""
+        if not self.klass.self_paced:
+            return None
+        if self.player.returned_to:
+            return self.player.position
+        if self.number == len(self.klass.lesson.steps):
+            return None
+        return self.number + 1
+
+    @property
     def may_go_on(self) -> bool:
-        """In a self-paced class: this step is done, and there is another."""
-        done = (
-            self.answer is not None if self.step.kind == "question" else not (self.step.is_played and self.games_left)
-        )
-        return bool(self.klass.self_paced) and done and self.number < len(self.klass.lesson.steps)
+        """In homework: this step is done, and there is another."""
+        return self.is_done and self.next_step is not None
+
+    @property
+    def can_skip(self) -> bool:
+        """In homework: this step is not done, but it may be left for later. Only play with no limit may."""
+        is_open_ended = self.step.is_played and self.step.games is None
+        return is_open_ended and not self.is_done and self.next_step is not None
+
+    @property
+    def unfinished_steps(self) -> list[int]:
+        """The other steps that a homework student has skipped, and can return to with `go_on`."""
+        return [number for number in completion.left_unfinished(self.klass, self.player) if number != self.number]
+
+    @property
+    def has_finished(self) -> bool:
+        """In homework: the student is on the last step, and every step is done."""
+        is_last = self.number == len(self.klass.lesson.steps)
+        return bool(self.klass.self_paced) and is_last and self.is_done and not self.unfinished_steps
 
 
 def standing(tx: Transaction, klass: Class, player: Player, record: Record | None = None) -> Standing:
@@ -96,19 +125,36 @@ def answer(tx: Transaction, code: str, token: str | None, step: int | None, raw:
 
 
 def go_on(tx: Transaction, code: str, token: str | None, number: int) -> Standing:
-    """A self-paced student moves to the next step. There is no way back, so first answers stay first answers."""
+    """A homework student goes to the next step, or back to one that they skipped.
+
+    No other way leads back, so first answers stay first answers.
+    """
     klass, player = access.as_player(tx, code, token)
     if not klass.self_paced:
         raise OutOfTurn("This class moves at the instructor's pace.")
-    if number > len(klass.lesson.steps):
-        raise Invalid(f"This lesson has {len(klass.lesson.steps)} steps.", "step")
-    if number != player.position:
-        games.check_open(klass, tx.now)
-        if number != player.position + 1 or not standing(tx, klass, player).may_go_on:
-            raise OutOfTurn(f"You are on step {player.position}. Finish it, then take the next.")
-        player.position = number
-        model.save_player(tx, klass, player, cue=False)
+    klass.check_has_step(number)
+
+    before = standing(tx, klass, player)
+    if number == before.number:
+        return before
+    games.check_open(klass, tx.now)
+
+    destination = _destination(before, number)
+    is_detour = destination <= player.position
+    player.move_to(destination)
+    model.save_player(tx, klass, player, cue=is_detour)
     return standing(tx, klass, player)
+
+
+def _destination(before: Standing, asked: int) -> int:
+    if asked in before.unfinished_steps:
+        return asked
+    is_onward = asked in (before.next_step, before.number + 1)
+    if before.next_step and is_onward and (before.is_done or before.can_skip):
+        return before.next_step
+    if asked < before.number:
+        raise OutOfTurn(f"Step {asked} is done, and cannot be taken again. You are on step {before.number}.")
+    raise OutOfTurn(f"You are on step {before.number}. Finish it, then take the next.")
 
 
 @dataclass(frozen=True, eq=False)

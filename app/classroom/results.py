@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from app.classroom import access, answers, model
+from app.classroom import access, answers, completion, model
 from app.classroom.answers import Answers
 from app.classroom.lessons import OPTIONS, Kind, Question
 from app.classroom.model import MYSTERY_HOSTS, Class, Player, State
@@ -110,12 +110,7 @@ def overview(tx: Transaction, code: str, own_step: int | None = None) -> Overvie
 
 def own_step(klass: Class, player: Player | None) -> int | None:
     """A self-paced student sees the results as they stand at their own step."""
-    return player.position if player and klass.self_paced else None
-
-
-def is_done(klass: Class, player: Player, given: Answers, number: int) -> bool:
-    step = klass.step_at(number)
-    return player.in_step(number).get("games", 0) >= (step.games or 1) if step.is_played else player.id in given[number]
+    return klass.position(player) if player and klass.self_paced else None
 
 
 @dataclass(frozen=True)
@@ -162,7 +157,9 @@ def _step(sources: _Sources, number: int) -> StepResults:
     if step.kind == "mystery":
         belief = infer(mystery.candidates(MYSTERY_HOSTS), tally.history(books[str(number), "1"]))
         hosts = MysteryResults(MYSTERY_HOSTS, belief.chances, None if secret else klass.mystery_host(number))
-    done = sum(is_done(klass, player, given, number) for player in present) if step.kind != "discuss" else 0
+    done = 0
+    if step.kind != "discuss":
+        done = sum(completion.is_done(klass, player, number, player.id in given[number]) for player in present)
     games = sum(group.results.games for group in groups)
     return StepResults(number, step.kind, step.heading, done, games, groups, differences, question, hosts)
 

@@ -9,6 +9,7 @@ from app.classroom import access
 from app.classroom.model import Class, Player, save_player
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn
 from app.core.fields import Spec, line
+from app.core.text import folded
 from app.store.tables import players
 from app.store.tokens import derive, derive_id, hashed, new_code
 from app.store.transaction import Transaction, insert_into, matching, select_by, storable
@@ -45,6 +46,16 @@ class Seated:
 
 def _seated(player: Player, token: str) -> Seated:
     return Seated(player.id, token, player.class_code, player.name, player.seat)
+
+
+def belongs_to(player: Player, name: str, student_id: str) -> bool:
+    """Whether a seat that a browser already holds is that of the person now joining from it."""
+    if player.is_test:
+        return False
+    # A seat has an ID exactly when its class asks for one. The instructor may have changed its name.
+    if player.student_id:
+        return folded(player.student_id) == folded(student_id)
+    return folded(player.name) == folded(name)
 
 
 def check_joinable(klass: Class, now: float) -> None:

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from functools import lru_cache
 
+from app.classroom import charts
+from app.classroom.model import Class
 from app.classroom.results import GroupResults, Results, StepResults
 from app.core import explanation, observations
 from app.core.chance import Chance
@@ -135,3 +137,10 @@ def for_step(found: Results, number: int) -> dict[str, Panel]:
 def on_screen(found: Results, number: int, chosen: str) -> tuple[str, Panel] | None:
     everything = up_to(found, number) if chosen else {}
     return (chosen, everything[chosen]) if chosen in everything else next(iter(for_step(found, number).items()), None)
+
+
+def for_phone(klass: Class, results: Results, number: int) -> list[Panel]:
+    """In a live class, the projector's chart if it has one. In homework, at most three."""
+    wanted = charts.for_phone(klass, results, number)
+    drawn = up_to(results, number) if wanted else {}
+    return [drawn[chart.key] for chart in wanted if chart.key in drawn]

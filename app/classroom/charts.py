@@ -1,0 +1,219 @@
+"""Which charts a class has, and which of them is on show. The pages name and draw them."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from app.classroom.model import Class
+from app.classroom.results import GroupResults, Results, StepResults
+from app.core import explanation, observations
+from app.core.rules import Rules
+from app.core.seen import Seen
+from app.core.spec import stored_rules
+
+MOST_ON_A_PHONE = 3
+
+
+class Kind(Enum):
+    ANSWERS = auto()
+    BEFORE_AND_AFTER = auto()
+    BEHAVIOUR = auto()
+    GROUPS = auto()
+    HOST = auto()
+    STAY_OR_SWITCH = auto()
+    BOTH_WAYS = auto()
+    PLANS = auto()
+    SIGHTINGS = auto()
+    WHY = auto()
+    SWITCHING = auto()
+
+
+@dataclass(frozen=True)
+class Chart:
+    kind: Kind
+    step: int = 0  # 0 for a chart of the whole lesson
+    place: int = 0  # among its step's charts
+    group: int = 0  # an index into the step's groups
+    case: int = 0  # an index into `cases`, for an explanation
+
+    @property
+    def key(self) -> str:
+        """Names it in the API, in links and in the stored class."""
+        if self.kind is Kind.SWITCHING:
+            return "switching"
+        return f"{self.step}.{self.place}"
+
+
+SWITCHING = Chart(Kind.SWITCHING)
+_FOR_EACH_GROUP = (Kind.STAY_OR_SWITCH, Kind.BOTH_WAYS, Kind.PLANS, Kind.SIGHTINGS)
+
+
+def rules_of(group: GroupResults) -> Rules:
+    return stored_rules(json.dumps(group.rules))
+
+
+def cases(group: GroupResults) -> list[Seen | None]:
+    """The games that explain a group's rules. While the host is a secret there are none."""
+    if group.rules is None:
+        return []
+    return _cases(rules_of(group))
+
+
+@lru_cache(maxsize=64)
+def _cases(rules: Rules) -> list[Seen | None]:
+    """With three doors, one game for each way that the odds can come out. Otherwise a typical game."""
+    by_odds: dict[object, Seen | None] = {}
+    if rules.doors == 3:
+        posteriors, _ = observations.first_few(rules, pick=1, most=3)
+        for each in posteriors:
+            by_odds.setdefault((each.fractions[0], max(each.fractions)), each.seen)
+    return list(by_odds.values()) or [explanation.example(rules)]
+
+
+def first_asked(results: Results, step: StepResults) -> StepResults | None:
+    """The first step to ask for the same belief about the same rules, if that is an earlier one."""
+    question = step.question
+    if question is None or question.question == "seen_before":
+        return None
+    for earlier in results.steps[: step.step - 1]:
+        asked = earlier.question
+        if asked and asked.question == question.question and asked.rules == question.rules:
+            return earlier
+    return None
+
+
+def _contents(results: Results, step: StepResults) -> Iterator[tuple[Kind, int, int]]:
+    """Kind, group and case. Stored classes hold keys, so this order must stay."""
+    if step.question:
+        yield Kind.BEFORE_AND_AFTER if first_asked(results, step) else Kind.ANSWERS, 0, 0
+        yield Kind.BEHAVIOUR, 0, 0
+    if step.groups:
+        yield Kind.GROUPS, 0, 0
+    if step.mystery:
+        yield Kind.HOST, 0, 0
+    for index, group in enumerate(step.groups):
+        for kind in _FOR_EACH_GROUP:
+            yield kind, index, 0
+        for case in range(len(cases(group))):
+            yield Kind.WHY, index, case
+
+
+def _possible(results: Results, step: StepResults) -> list[Chart]:
+    contents = enumerate(_contents(results, step))
+    return [Chart(kind, step.step, place, group, case) for place, (kind, group, case) in contents]
+
+
+def _has_content(chart: Chart, step: StepResults) -> bool:
+    if step.question:
+        return chart.kind is not Kind.BEHAVIOUR or bool(step.question.behaviour)
+    played = step.groups[chart.group].results
+    needs = {
+        Kind.GROUPS: len(step.groups) > 1,
+        Kind.BOTH_WAYS: played.if_stayed.games,
+        Kind.PLANS: played.plans,
+        Kind.SIGHTINGS: played.sightings,
+    }
+    return bool(needs.get(chart.kind, True))
+
+
+def keys(results: Results, number: int) -> list[str]:
+    """What an instructor may choose by this step, including the charts that still wait for games."""
+    charts = [chart for step in results.steps[:number] for chart in _possible(results, step)]
+    return [chart.key for chart in [*charts, SWITCHING]]
+
+
+def of_step(results: Results, step: StepResults) -> list[Chart]:
+    return [chart for chart in _possible(results, step) if _has_content(chart, step)]
+
+
+def up_to(results: Results, number: int) -> list[Chart]:
+    """Every chart with something to show, of the steps up to this one."""
+    charts = [chart for step in results.steps[:number] for chart in of_step(results, step)]
+    if results.switching:
+        charts.append(SWITCHING)
+    return charts
+
+
+def _subjects(results: Results, number: int) -> list[StepResults]:
+    """The steps that a step is about: itself or, for a discussion, the run of other steps before it."""
+    own = results.steps[number - 1]
+    if own.kind != "discuss":
+        return [own]
+    subjects: list[StepResults] = []
+    for step in reversed(results.steps[:number]):
+        if step.kind != "discuss":
+            subjects.insert(0, step)
+        elif subjects:
+            break
+    return subjects
+
+
+def _opened_door_matters(step: StepResults) -> bool:
+    sightings = step.groups[0].results.sightings
+    odds = {each.posterior[each.pick - 1] for each in sightings if each.posterior and each.opened}
+    return len(odds) > 1
+
+
+def _main_kind(step: StepResults) -> Kind:
+    """The chart that says most about a step's games."""
+    if step.mystery:
+        return Kind.HOST
+    if _opened_door_matters(step):
+        return Kind.SIGHTINGS
+    if len(step.groups) > 1:
+        return Kind.GROUPS
+    return Kind.STAY_OR_SWITCH
+
+
+def _rank(results: Results, chart: Chart) -> int:
+    """A change of mind comes first, then what the games showed, then why, then the rest."""
+    step = results.steps[chart.step - 1]
+    if chart.kind is Kind.BEFORE_AND_AFTER:
+        return 0
+    if step.groups and chart.kind is _main_kind(step):
+        return 1
+    if chart.kind is Kind.WHY:
+        return 2
+    if chart.kind in (Kind.GROUPS, Kind.BOTH_WAYS):
+        return 3
+    if chart.kind is Kind.ANSWERS:
+        return 4
+    return 5
+
+
+def for_step(results: Results, number: int) -> list[Chart]:
+    """The charts that a step is about, the most telling first."""
+    charts = [chart for step in _subjects(results, number) for chart in of_step(results, step)]
+    return sorted(charts, key=lambda chart: (_rank(results, chart), chart.case))
+
+
+def chosen(klass: Class, results: Results) -> Chart | None:
+    """The instructor's choice, or else the step's most telling chart. It may be hidden from the room."""
+    if klass.panel:
+        for chart in up_to(results, klass.reach):
+            if chart.key == klass.panel:
+                return chart
+    return next(iter(for_step(results, klass.reach)), None)
+
+
+def on_projector(klass: Class, results: Results) -> Chart | None:
+    if not klass.shows_results():
+        return None
+    # A mystery opens with its results showing, but first the room has to read the story and join.
+    step = results.steps[klass.step - 1]
+    if step.mystery and not step.games and not klass.panel:
+        return None
+    return chosen(klass, results)
+
+
+def for_phone(klass: Class, results: Results, number: int) -> list[Chart]:
+    """In a live class, the projector's chart. In homework, the few that a student with no instructor needs."""
+    if not klass.self_paced:
+        chart = on_projector(klass, results)
+        return [chart] if chart else []
+    charts = for_step(results, number)
+    if results.steps[number - 1].kind != "discuss":
+        return charts[:1]
+    return charts[:MOST_ON_A_PHONE]

@@ -1,0 +1,77 @@
+"""A class run by plain calls, with no server."""
+
+from app.classroom import access, control, games, progress, results, seats
+from app.classroom.control import Changes, NewClass
+from app.classroom.seats import NewPlayer
+from app.play.records import Move
+from app.store.tokens import new_key
+
+
+class Room:
+    def __init__(self, tx, **settings):
+        self.tx = tx
+        created = control.create(tx, new_key(), NewClass(title="Statistics", **settings))
+        self.code = created.code
+        self.token = created.instructor_token
+
+    @property
+    def klass(self):
+        return access.load_class(self.tx, self.code)
+
+    @property
+    def overview(self):
+        return results.overview(self.tx, self.code)
+
+    @property
+    def results(self):
+        return self.overview.results
+
+    def set(self, **changes):
+        return control.change(self.tx, self.code, self.token, Changes(**changes))
+
+    def join(self, name="Sam", **more):
+        seated = seats.join(self.tx, self.code, new_key(), NewPlayer(name=name, **more))
+        return Student(self, seated.token)
+
+
+class Student:
+    def __init__(self, room, token):
+        self.token = token
+        self._seat = (room.tx, room.code, token)
+        self._tx = room.tx
+
+    @property
+    def standing(self):
+        return progress.load(*self._seat)
+
+    @property
+    def player(self):
+        return self.standing.player
+
+    @property
+    def results(self):
+        standing = self.standing
+        own_step = results.own_step(standing.klass, standing.player)
+        return results.overview(self._tx, standing.klass.code, own_step).results
+
+    def answer(self, given):
+        return progress.answer(*self._seat, None, given)
+
+    def go_to(self, number):
+        return progress.go_on(*self._seat, number)
+
+    def pick(self, door=1, key=None):
+        return games.start_with_token(*self._seat, key, door, "api", None)
+
+    def finish(self, played, switch=True):
+        while played.record.game.state == "deciding":
+            game = played.record.game
+            door = game.seen.holding
+            if switch or door in game.seen.opened:
+                door = next(other for other in game.seen.shut(game.rules) if other != door)
+            move = Move("decision", door, len(game.seen.held) + 1)
+            played = games.move(self._tx, played.record.id, self.token, move)
+        return played
+
+    def play(self, times=1, switch=True):
+        return [self.finish(self.pick(), switch) for _ in range(times)]
