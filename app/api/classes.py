@@ -147,7 +147,12 @@ async def move_a_seat(request: Request, code: str, player_id: str) -> MoveCode:
 
 def _results(tx: Transaction, code: str, token: str | None) -> Results:
     klass, player = access.as_viewer(tx, code, token)
-    return results.overview(tx, klass.code, results.own_step(klass, player)).results
+    overview = results.overview(tx, klass.code, results.own_step(klass, player))
+    return _visible(overview, access.is_instructor(klass, token))
+
+
+def _visible(overview: Overview, is_instructor: bool) -> Results:
+    return overview.results if is_instructor else overview.for_room
 
 
 @router.get("/classes/{code}/stats", openapi_extra=NEEDS_TOKEN)
@@ -166,14 +171,16 @@ async def follow_results(request: Request, code: str) -> Response:
     """The stream ends if the results are hidden from the caller."""
     token = common.token(request)
     klass, player = await database(request).read(access.as_viewer, code, token)
+    is_instructor = access.is_instructor(klass, token)
 
     def render(snapshot: Snapshot[Overview]) -> str:
         now = snapshot.value
-        roster = snapshot.once("seats", lambda: {each.id: each for each in now.roster})
+        by_id = snapshot.once("seats", lambda: {each.id: each for each in now.everyone})
         # The shared snapshot can be a moment older than the caller's own check.
-        seat = player and max(roster.get(player.id, player), player, key=lambda each: each.cue + each.position)
+        seat = player and max(by_id.get(player.id, player), player, key=lambda each: each.cue + each.position)
         access.check_results(now.klass, seat, token)
-        return str(snapshot.once("json", lambda: _RESULTS.dump_json(now.results).decode()))
+        visible = _visible(now, is_instructor)
+        return str(snapshot.once(("json", is_instructor), lambda: _RESULTS.dump_json(visible).decode()))
 
     return rooms.follow_class(request, klass, render, for_page=False, own_step=results.own_step(klass, player))
 

@@ -1,6 +1,7 @@
 """Taking part in a class."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated, Any
 
 from fastapi import Body, Request
@@ -18,6 +19,7 @@ from app.classroom.model import State
 from app.classroom.progress import Standing
 from app.classroom.seats import NewPlayer, Seated
 from app.core.fields import Door, Spec, whole
+from app.play.export import moment
 from app.web import rooms
 from app.web.services import database, services
 
@@ -66,6 +68,12 @@ class StandingReply:
     games_left: int | None
     game: GameReply | None
     show_results: bool
+    done: bool
+    next_step: int | None
+    unfinished_steps: list[int]
+    finished: bool
+    closes_at: datetime | None
+    next_commitment: str | None
 
 
 def _standing(now: Standing) -> StandingReply:
@@ -83,9 +91,21 @@ def _standing(now: Standing) -> StandingReply:
         group=now.group,
         rules=now.rules.document if now.rules else None,
         games_left=now.games_left,
-        game=reply(Played(now.record, now.klass, now.player)) if now.record else None,
+        game=reply(Played(now.record, now.klass, now.player, now.now)) if now.record else None,
         show_results=now.shows_results,
+        done=now.is_done,
+        next_step=now.next_step,
+        unfinished_steps=now.unfinished_steps,
+        finished=now.has_finished,
+        closes_at=moment(now.klass.closes_at),
+        next_commitment=_next_commitment(now),
     )
+
+
+def _next_commitment(now: Standing) -> str | None:
+    if not now.step.is_played or now.record or now.games_left == 0:
+        return None
+    return games.next_deal(now.klass, now.player, now.number).commitment
 
 
 @router.post("/classes/{code}/games", status_code=201, openapi_extra=KEYED | NEEDS_TOKEN)
@@ -129,7 +149,7 @@ async def follow_my_standing(request: Request, code: str) -> Response:
 
 @router.patch("/classes/{code}/me", openapi_extra=NEEDS_TOKEN)
 async def go_to_the_next_step(request: Request, code: str, body: Position) -> StandingReply:
-    """In a self-paced class."""
+    """In a self-paced class: on to the next step, or back to one of `unfinished_steps`."""
     return _standing(await database(request).write(progress.go_on, code, common.token(request), body.step))
 
 

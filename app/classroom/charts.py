@@ -199,10 +199,12 @@ def chosen(klass: Class, results: Results) -> Chart | None:
 
 
 def on_projector(klass: Class, results: Results) -> Chart | None:
-    if not klass.shows_results():
+    # In homework the projector is on no step, so only the instructor can put results there.
+    shows_results = klass.results_override if klass.self_paced else klass.shows_results()
+    if not shows_results:
         return None
     # A mystery opens with its results showing, but first the room has to read the story and join.
-    step = results.steps[klass.step - 1]
+    step = results.steps[klass.reach - 1]
     if step.mystery and not step.games and not klass.panel:
         return None
     return chosen(klass, results)

@@ -1,23 +1,30 @@
 """What an instructor does to a class."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
 from typing import Annotated, Self
 
 from pydantic import AwareDatetime, Field, model_validator
+from sqlalchemy import select
 
-from app.classroom import access, bots, library
+from app.classroom import access, bots, charts, games, library, results
 from app.classroom.lessons import MAX_STEPS, Lesson, Playable, Step, Title
 from app.classroom.model import Class, save_class
-from app.core.errors import Invalid, NotFound
+from app.classroom.secrecy import Viewer
+from app.core.errors import Invalid, NotFound, OutOfTurn
 from app.core.fields import FieldError, Spec, line, whole
 from app.store import tables
 from app.store.tokens import derive, hashed, new_code, new_key
-from app.store.transaction import Transaction, delete_by, insert_into, select_by
+from app.store.transaction import Transaction, delete_by, insert_into, matching, select_by
 
 CODE_LENGTH = 7
+_LONGEST_OPEN_SECONDS = 5 * 366 * 86_400
+_REHEARSALS = select_by(tables.classes, "lesson_text", "rehearsal")
 _BY_INSTRUCTOR = select_by(tables.classes, "instructor_hash")
 _INSERT = insert_into(tables.classes)
+_GAME_IDS = select(tables.games.c.id).where(matching(tables.games, "class_code"))
 _DELETIONS = [
+    tables.game_aliases.delete().where(tables.game_aliases.c.game_id.in_(_GAME_IDS)),
     *(delete_by(table, "class_code") for table in (tables.answers, tables.players)),
     delete_by(tables.tallies, "scope"),
     delete_by(tables.classes, "code"),
@@ -60,8 +67,20 @@ class Changes(Spec):
     show_results: bool | None = None
     reveal_host: bool | None = None
     closes_at: AwareDatetime | None = None
-    panel: Annotated[str, line(40, least=0)] | None = Field(None, description="The chart on the projector.")
+    remove_closing_time: bool | None = None
+    panel: Annotated[str, line(40, least=0)] | None = Field(
+        None, description="The key of the chart on the projector. Empty: the step's own."
+    )
     title: Title | None = None
+    from_step: Annotated[int, whole(1, MAX_STEPS)] | None = Field(
+        None, description="Refuse if the class has since moved to a step other than `step`."
+    )
+
+    @model_validator(mode="after")
+    def _one_closing_time(self) -> Self:
+        if self.closes_at and self.remove_closing_time:
+            raise FieldError("closes_at", "Set a closing time or remove it, not both.")
+        return self
 
 
 @dataclass(frozen=True)
@@ -84,67 +103,138 @@ def create(tx: Transaction, key: str, new: NewClass) -> Created:
             lesson = library.load(tx, new.lesson)
         except NotFound as error:
             raise Invalid(error.message, "lesson") from None
-    closes_at = new.closes_at.timestamp() if new.closes_at else None
-    settings = {"self_paced": int(new.self_paced), "asks_id": int(new.ask_student_id)}
-    return _insert(tx, derive(key, "instructor"), new.title, lesson, closes_at, settings)
+    token = derive(key, "instructor")
+    if created := _created_before(tx, token):
+        return created
+
+    klass = _new_class(tx, token, new.title, lesson)
+    klass.self_paced = int(new.self_paced)
+    klass.asks_id = int(new.ask_student_id)
+    if new.closes_at:
+        klass.closes_at = _checked_closing_time(new.closes_at, tx.now)
+    tx.run(_INSERT, **asdict(klass))
+    return Created(klass.code, token, projector_token(token))
 
 
-def _insert(
-    tx: Transaction, token: str, title: str, lesson: Lesson, closes_at: float | None, settings: dict[str, int]
-) -> Created:
-    projector = projector_token(token)
-    if row := tx.row(_BY_INSTRUCTOR, instructor_hash=hashed(token)):
-        return Created(row[0], token, projector)
-    _check_closing(tx, closes_at)
-    while access.find_class(tx, code := new_code(CODE_LENGTH)):
-        pass
-    klass = Class(code, hashed(token), hashed(projector), title, lesson.text, new_key(), tx.now, closes_at=closes_at)
-    tx.run(_INSERT, **asdict(klass) | settings)
-    return Created(code, token, projector)
+def _created_before(tx: Transaction, token: str) -> Created | None:
+    row = tx.row(_BY_INSTRUCTOR, instructor_hash=hashed(token))
+    return Created(Class(*row).code, token, projector_token(token)) if row else None
 
 
-def _check_closing(tx: Transaction, closes_at: float | None) -> None:
-    if closes_at is not None and not tx.now < closes_at < tx.now + 5 * 366 * 86_400:
-        raise Invalid("Give a closing time in the future, within five years.", "closes_at")
+def _new_class(tx: Transaction, token: str, title: str, lesson: Lesson) -> Class:
+    code = new_code(CODE_LENGTH)
+    while access.find_class(tx, code):
+        code = new_code(CODE_LENGTH)
+    return Class(code, hashed(token), hashed(projector_token(token)), title, lesson.text, new_key(), tx.now)
+
+
+def _checked_closing_time(closes_at: datetime, now: float) -> float:
+    moment = closes_at.timestamp()
+    if moment <= now:
+        raise Invalid("That time has passed. Give a closing time in the future.", "closes_at")
+    if moment >= now + _LONGEST_OPEN_SECONDS:
+        raise Invalid("That is too far off. Give a closing time within five years.", "closes_at")
+    return moment
 
 
 def rehearse(tx: Transaction, code: str, token: str | None, key: str) -> Created:
     """A separate class with the same lesson and a room of bots, so their games can never mix with real ones."""
     real = access.as_instructor(tx, code, token)
-    settings = {"rehearsal": 1, "asks_id": real.asks_id}
-    created = _insert(tx, derive(key, f"rehearsal {real.secret}"), real.title, real.lesson, None, settings)
-    bots.act(tx, access.load_class(tx, created.code))
-    return created
+    own_token = derive(key, f"rehearsal {real.secret}")
+    if created := _created_before(tx, own_token):
+        return created
+
+    rehearsal = _new_class(tx, own_token, real.title, real.lesson)
+    rehearsal.secret = _rehearsal_secret(real, rehearsal.code)
+    rehearsal.rehearsal = 1
+    rehearsal.asks_id = real.asks_id
+    tx.run(_INSERT, **asdict(rehearsal))
+    bots.act(tx, rehearsal)
+    return Created(rehearsal.code, own_token, projector_token(own_token))
+
+
+def _rehearsal_secret(real: Class, code: str) -> str:
+    """It ties a rehearsal to its class, yet gives it other mystery hosts, groups and deals."""
+    return derive(real.secret, f"rehearsal {code}")
+
+
+def _rehearsals(tx: Transaction, real: Class) -> list[Class]:
+    alike = (Class(*row) for row in tx.rows(_REHEARSALS, lesson_text=real.lesson_text, rehearsal=1))
+    return [each for each in alike if each.secret == _rehearsal_secret(real, each.code)]
 
 
 def change(tx: Transaction, code: str, token: str | None, changes: Changes) -> Class:
     klass = access.as_instructor(tx, code, token)
-    before = _what_students_see(klass)
+    if changes.from_step is not None and klass.step not in (changes.from_step, changes.step):
+        raise OutOfTurn(f"The class had already moved to step {klass.step}, so nothing was changed.")
+    before = replace(klass)
+
     if changes.step is not None and changes.step != klass.step:
         _go_to(klass, changes.step)
-    if changes.closes_at:
-        _check_closing(tx, changes.closes_at.timestamp())
-        klass.closes_at = changes.closes_at.timestamp()
-    elif changes.ended is False and klass.closes_at and klass.closes_at <= tx.now:
-        klass.closes_at = None
-    switches = {"odds_override": changes.show_odds, "results_override": changes.show_results}
-    for name, value in (
-        switches | {"paused": changes.paused, "locked": changes.locked, "ended": changes.ended}
-    ).items():
-        if value is not None:
-            setattr(klass, name, int(value))
-    if klass.self_paced:
-        # With no next step to clear it, "hide" has to mean "as the lesson says", or it would hide them for good.
-        klass.odds_override, klass.results_override = klass.odds_override or None, klass.results_override or None
-    if changes.reveal_host or changes.ended:
-        everything = klass.self_paced or changes.ended
-        klass.revealed_through = max(klass.revealed_through, len(klass.lesson.steps) if everything else klass.step)
-    klass.panel = klass.panel if changes.panel is None else changes.panel
+    _set_closing_time(klass, changes, tx.now)
+    _set_switches(klass, changes)
+    if changes.reveal_host:
+        klass.revealed_through = klass.reach
+    if changes.panel is not None:
+        _choose_chart(tx, klass, changes.panel)
     klass.title = changes.title or klass.title
-    save_class(tx, klass, cue=_what_students_see(klass) != before)
+
+    save_class(tx, klass, cue=_what_students_see(klass) != _what_students_see(before))
+    for number, step in enumerate(klass.lesson.steps, 1):
+        if step.is_played and klass.shows_odds(number) and not before.shows_odds(number):
+            games.note_odds_shown(tx, klass, number)
     if klass.rehearsal:
         bots.act(tx, klass)
     return klass
+
+
+def _go_to(klass: Class, number: int) -> None:
+    klass.check_has_step(number)
+    klass.step = number
+    klass.paused = 0
+    klass.panel = ""
+    klass.odds_override = None
+    klass.results_override = None
+    if not klass.self_paced:
+        # Whoever comes to a mystery finds it a mystery.
+        klass.revealed_through = min(klass.revealed_through, number - 1)
+
+
+def _set_closing_time(klass: Class, changes: Changes, now: float) -> None:
+    has_passed = klass.closes_at is not None and klass.closes_at <= now
+    if changes.closes_at:
+        klass.closes_at = _checked_closing_time(changes.closes_at, now)
+    elif changes.remove_closing_time or (has_passed and changes.ended is False):
+        klass.closes_at = None
+
+
+def _set_switches(klass: Class, changes: Changes) -> None:
+    if changes.paused is not None:
+        klass.paused = int(changes.paused)
+    if changes.locked is not None:
+        klass.locked = int(changes.locked)
+    if changes.ended is not None:
+        klass.ended = int(changes.ended)
+    if changes.show_odds is not None:
+        klass.odds_override = _override(klass, changes.show_odds)
+    if changes.show_results is not None:
+        klass.results_override = _override(klass, changes.show_results)
+
+
+def _override(klass: Class, show: bool) -> int | None:
+    # Homework has no next step to clear it, so there "hide" has to mean "as the lesson says".
+    if klass.self_paced and not show:
+        return None
+    return int(show)
+
+
+def _choose_chart(tx: Transaction, klass: Class, key: str) -> None:
+    if key:
+        overview = results.read(tx, Viewer(klass, tx.now, is_instructor=True))
+        keys = charts.keys(overview.results, klass.reach)
+        if key not in keys:
+            raise Invalid(f"The steps so far have no such chart. Use one of {', '.join(keys)}.", "panel")
+    klass.panel = key
 
 
 def _what_students_see(klass: Class) -> dict[str, object]:
@@ -155,17 +245,14 @@ def _what_students_see(klass: Class) -> dict[str, object]:
     return seen
 
 
-def _go_to(klass: Class, number: int) -> None:
-    if number > len(klass.lesson.steps):
-        raise Invalid(f"This lesson has {len(klass.lesson.steps)} steps.", "step")
-    klass.step, klass.paused, klass.panel = number, 0, ""
-    klass.odds_override = klass.results_override = None
-    if klass.step_at(number).kind == "discuss" and not klass.self_paced:
-        klass.revealed_through = max(klass.revealed_through, number)
+def delete(tx: Transaction, klass: Class) -> list[str]:
+    """With its rehearsals. Gives the codes of all that was deleted."""
+    codes = [klass.code]
+    for rehearsal in _rehearsals(tx, klass):
+        codes += delete(tx, rehearsal)
 
-
-def delete(tx: Transaction, klass: Class) -> None:
     tx.flush_counts()
     for statement in _DELETIONS:
         tx.run(statement, class_code=klass.code, code=klass.code, scope=klass.topic)
     tx.announce(klass.topic, klass.cue_topic)
+    return codes

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,7 +11,8 @@ from sqlalchemy import Engine, bindparam, select
 
 from app.classroom import answers, completion, model
 from app.classroom.lessons import OPTIONS
-from app.classroom.model import Class
+from app.classroom.model import TEST_STUDENT, Class
+from app.classroom.secrecy import Viewer
 from app.play import records
 from app.play.export import GAME_COLUMNS, Row, Sheet, game_row, moment
 from app.store import tables
@@ -27,11 +29,13 @@ _GAMES = (
     records.finished_page("class_code")
     .add_columns(*_who)
     .join(tables.players, tables.games.c.owner == tables.players.c.id)
+    .where(tables.players.c.bot != TEST_STUDENT)
 )
 _ANSWERS = (
     select(*_who, tables.answers.c.step, tables.answers.c.answer, tables.answers.c.answered_at)
     .join_from(tables.players, tables.answers, tables.answers.c.player_id == tables.players.c.id)
     .where(matching(tables.players, "class_code"), tables.players.c.seat.between(bindparam("first"), bindparam("last")))
+    .where(tables.players.c.bot != TEST_STUDENT)
     .order_by(tables.players.c.seat, tables.answers.c.step)
 )
 _LATER_SEAT = (
@@ -42,40 +46,54 @@ _LATER_SEAT = (
 
 
 def sheets(klass: Class) -> dict[SheetName, Sheet]:
-    def games(tx: Transaction, after: int) -> tuple[list[Row], int | None]:
-        found, rows = tx.rows(_GAMES, class_code=klass.code, after=after), list[Row]()
-        for row in found:
-            record = records.from_row(row[: -len(_WHO)])
-            groups = klass.step_at(number := record.step or 0).groups
-            group = groups[(record.group_number or 0) - 1].name if groups else None
-            rows.append((*row[-len(_WHO) :], number, group, *game_row(record, klass.hides_host(number))))
-        return rows, found[-1][0] if found else None
-
-    def answered(tx: Transaction, after: int) -> tuple[list[Row], int | None]:
-        last, rows = after + _SEATS_IN_A_PAGE, list[Row]()
-        for *who, number, given, at in tx.rows(_ANSWERS, class_code=klass.code, first=after + 1, last=last):
-            question = klass.step_at(number).question
-            rows.append((*who, number, question, given if question in OPTIONS else float(Fraction(given)), moment(at)))
-        return rows, last if tx.row(_LATER_SEAT, class_code=klass.code, last=last) else None
-
-    def students(tx: Transaction, after: int) -> tuple[list[Row], int | None]:
-        """Participation is the share of question and play steps done. Winning plays no part in it."""
-        given, rows = answers.of_class(tx, klass.code), list[Row]()
-        tasks = completion.tasks(klass)
-        for player in model.roster(tx, klass.code):
-            done = len(completion.tasks_done(klass, player, given))
-            said = sum(player.id in step for step in given.values())
-            share = round(done / len(tasks), 4) if tasks else None
-            who = (player.seat, player.name, player.student_id, moment(player.joined_at), player.removed)
-            rows.append((*who, player.games, said, done, len(tasks), share))
-        return rows, None
-
     taking_part = ("joined_at", "removed", "games", "answers", "steps_done", "steps", "participation")
     return {
-        "games": Sheet((*_WHO, "step", "group", *GAME_COLUMNS), games),
-        "answers": Sheet((*_WHO, "step", "question", "answer", "answered_at"), answered),
-        "students": Sheet((*_WHO, *taking_part), students),
+        "games": Sheet((*_WHO, "step", "group", *GAME_COLUMNS), partial(_games, klass)),
+        "answers": Sheet((*_WHO, "step", "question", "answer", "answered_at"), partial(_answers, klass)),
+        "students": Sheet((*_WHO, *taking_part), partial(_students, klass)),
     }
+
+
+def _games(klass: Class, tx: Transaction, after: int) -> tuple[list[Row], int | None]:
+    viewer = Viewer(klass, tx.now, is_instructor=True)
+    rows: list[Row] = []
+    last_serial = None
+    for *stored, seat, name, student_id in tx.rows(_GAMES, class_code=klass.code, after=after):
+        last_serial = stored[0]
+        record = records.from_row(tuple(stored))
+        assert record.step
+        assert record.group_number
+        groups = klass.step_at(record.step).groups
+        group = groups[record.group_number - 1].name if groups else None
+        hides_host = not viewer.knows_host(record.step, was_played=True)
+        rows.append((seat, name, student_id, record.step, group, *game_row(record, hides_host)))
+    return rows, last_serial
+
+
+def _answers(klass: Class, tx: Transaction, after: int) -> tuple[list[Row], int | None]:
+    last_seat = after + _SEATS_IN_A_PAGE
+    rows: list[Row] = []
+    for *who, number, given, answered_at in tx.rows(_ANSWERS, class_code=klass.code, first=after + 1, last=last_seat):
+        question = klass.step_at(number).question
+        answer = given if question in OPTIONS else float(Fraction(given))
+        rows.append((*who, number, question, answer, moment(answered_at)))
+
+    has_more = tx.row(_LATER_SEAT, class_code=klass.code, last=last_seat)
+    return rows, last_seat if has_more else None
+
+
+def _students(klass: Class, tx: Transaction, after: int) -> tuple[list[Row], int | None]:
+    """Participation is the share of question and play steps done. Winning plays no part in it."""
+    given = answers.of_class(tx, klass.code)
+    tasks = len(completion.tasks(klass))
+    rows: list[Row] = []
+    for player in model.roster(tx, klass.code):
+        done = len(completion.tasks_done(klass, player, given))
+        answered = sum(player.id in step for step in given.values())
+        share = round(done / tasks, 4) if tasks else None
+        who = (player.seat, player.name, player.student_id, moment(player.joined_at), player.removed)
+        rows.append((*who, player.games, answered, done, tasks, share))
+    return rows, None
 
 
 def write_workbook(database: str, klass: Class, path: Path) -> None:

@@ -1,11 +1,13 @@
 """Games in a class. They never enter the public statistics."""
 
-import json
 from dataclasses import dataclass
 from random import Random
 
+from sqlalchemy import bindparam, update
+
 from app.classroom import access
 from app.classroom.model import Class, Player
+from app.classroom.secrecy import Viewer
 from app.core.errors import Forbidden, OutOfTurn
 from app.core.game import Game, deal
 from app.play import records, solo, tally
@@ -17,6 +19,15 @@ from app.store.transaction import Transaction, select_by, update_by, upsert
 _SAVE_RECORD = update_by(tables.players, "id", ["record"])
 _ALIAS = select_by(tables.game_aliases, "id")
 _ADD_ALIAS = upsert(tables.game_aliases)
+_MARK_ODDS_SHOWN = (
+    update(tables.games)
+    .where(
+        tables.games.c.class_code == bindparam("code"),
+        tables.games.c.step == bindparam("number"),
+        tables.games.c.finished_at.is_(None),
+    )
+    .values(odds_shown=1)
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,7 @@ class Played:
     record: Record
     klass: Class | None = None
     player: Player | None = None
+    now: float = 0
 
     @property
     def shows_odds(self) -> bool:
@@ -33,18 +45,29 @@ class Played:
 
     @property
     def hides_host(self) -> bool:
-        return self.klass is not None and self.klass.hides_host(self.record.step or 0)
+        if self.klass is None or self.player is None:
+            return False
+        return hides_host(self.klass, self.player, self.record.step or 0, self.now)
+
+
+def hides_host(klass: Class, player: Player, number: int, now: float) -> bool:
+    return not Viewer.student(klass, player, now).knows_host(number, was_played=player.games_in(number) > 0)
 
 
 def check_open(klass: Class, now: float) -> None:
-    if (state := klass.state(now)) != "open":
-        raise OutOfTurn("This class has ended." if state == "ended" else "The class is paused. Your game will wait.")
+    state = klass.state(now)
+    if state == "ended":
+        raise OutOfTurn("This class has ended.")
+    if state == "paused":
+        raise OutOfTurn("The class is paused. Try again when it resumes.")
 
 
 def check_step(klass: Class, player: Player, step: int | None) -> int:
     number = klass.position(player)
     if step not in (None, number):
-        raise OutOfTurn(f"The class has moved to step {number}.")
+        raise OutOfTurn(
+            f"You are on step {number} now." if klass.self_paced else f"The class has moved to step {number}."
+        )
     return number
 
 
@@ -77,7 +100,7 @@ def start(
     """The game that this key started, else the player's unfinished game, else a new one."""
     game_id = derive_id(key or new_key(), f"game {player.id}")
     if key and (record := records.find(tx, game_id) or _aliased(tx, game_id)):
-        return Played(record, klass, player)
+        return Played(record, klass, player, tx.now)
     check_open(klass, tx.now)
     number = check_step(klass, player, step)
     if not klass.step_at(number).is_played:
@@ -87,7 +110,7 @@ def start(
             play(tx, klass, player, record, Move("pick", pick))
         if key:
             tx.run(_ADD_ALIAS, id=game_id, game_id=record.id, created_at=tx.now)
-        return Played(record, klass, player)
+        return Played(record, klass, player, tx.now)
     if games_left(klass, player, number) == 0:
         raise OutOfTurn("You have played all the games of this step.")
     group = klass.group_of(player, number)
@@ -96,7 +119,7 @@ def start(
     if pick is not None:
         records.advance(tx, record, Move("pick", pick))
     _save(tx, klass, player, record, new=True)
-    return Played(record, klass, player)
+    return Played(record, klass, player, tx.now)
 
 
 def start_with_token(
@@ -118,7 +141,7 @@ def load(tx: Transaction, game_id: str, token: str | None) -> Played:
     klass, player = access.as_player(tx, record.class_code, token)
     if record.owner != player.id:
         raise Forbidden("That game belongs to another player.")
-    return Played(record, klass, player)
+    return Played(record, klass, player, tx.now)
 
 
 def move(tx: Transaction, game_id: str, token: str | None, move: Move) -> Played:
@@ -145,18 +168,19 @@ def play(tx: Transaction, klass: Class, player: Player, record: Record, move: Mo
         _save(tx, klass, player, record)
 
 
+def note_odds_shown(tx: Transaction, klass: Class, number: int) -> None:
+    """The games in hand were not played blind, even if the odds are hidden again before their decisions."""
+    tx.run(_MARK_ODDS_SHOWN, code=klass.code, number=number)
+
+
 def _save(tx: Transaction, klass: Class, player: Player, record: Record, new: bool = False) -> None:
     assert record.step
     record.odds_shown |= klass.shows_odds(record.step)
-    if outcome := record.game.outcome:
+    if record.game.ending:
         record.ordinal = player.games + 1
-        counts = player.counts.setdefault(str(record.step), {})
-        for name, amount in (("games", 1), (outcome, 1), (f"{outcome}_wins", record.game.won)):
-            counts[name] = counts.get(name, 0) + amount
-        if record.game.switch_door:
-            counts.setdefault("switched_first", int(outcome == "switch"))
-        player.record = json.dumps(player.counts)
+        player.count_game(record.step, record.game)
         tx.run(_SAVE_RECORD, id=player.id, record=player.record)
-        tx.count(tally.cells(record, klass.topic, str(record.step), str(record.group_number)))
-        tx.announce(klass.topic)
+        if not player.is_test:
+            tx.count(tally.cells(record, klass.topic, str(record.step), str(record.group_number)))
+            tx.announce(klass.topic)
     records.save(tx, record, new)

@@ -6,8 +6,10 @@ from functools import cached_property, lru_cache
 from random import Random
 from typing import Literal
 
+from app.classroom import secrecy
 from app.classroom.lessons import Lesson, Step, stored_lesson
 from app.core.errors import Invalid
+from app.core.game import Game
 from app.core.rules import Rules
 from app.play import mystery
 from app.store.tables import classes, players
@@ -17,7 +19,10 @@ MYSTERY_HOSTS = mystery.LINEUPS["six"]
 State = Literal["open", "paused", "ended"]
 PERSON, REHEARSAL_BOT, TEST_STUDENT = range(3)  # who sits in a seat
 
-_CLASS_COLUMNS, _PLAYER_COLUMNS = classes.c.keys(), players.c.keys()
+# Passing the closing time adds one to a page's version with no write. Reopening takes it off, and must outweigh it.
+_CUE_STEP = 2
+_CLASS_COLUMNS = classes.c.keys()
+_PLAYER_COLUMNS = players.c.keys()
 _SAVE_CLASS = update_by(classes, "code", [name for name in _CLASS_COLUMNS if not name.endswith(("code", "hash"))])
 _SAVE_PLAYER = update_by(players, "id", [name for name in _PLAYER_COLUMNS if name not in ("id", "class_code", "seat")])
 _ROSTER = select_by(players, "class_code").order_by(players.c.seat)
@@ -55,6 +60,16 @@ class Player:
     @property
     def games(self) -> int:
         return sum(counts["games"] for counts in self.counts.values())
+
+    def count_game(self, number: int, game: Game) -> None:
+        outcome = game.outcome
+        assert outcome
+        counts = self.counts.setdefault(str(number), {})
+        for name, amount in (("games", 1), (outcome, 1), (f"{outcome}_wins", game.won)):
+            counts[name] = counts.get(name, 0) + amount
+        if game.switch_door:
+            counts.setdefault("switched_first", int(outcome == "switch"))
+        self.record = json.dumps(self.counts)
 
     @property
     def is_test(self) -> bool:
@@ -95,7 +110,7 @@ class Class:
     ended: int = 0
     odds_override: int | None = None  # until the next step; otherwise the step decides
     results_override: int | None = None
-    revealed_through: int = 0  # mystery hosts up to this step are no longer secret
+    revealed_through: int = 0  # the instructor has revealed the mystery hosts up to this step
     panel: str = ""
     cue: int = 0  # grows whenever students' pages must change
 
@@ -135,22 +150,10 @@ class Class:
         return self.step
 
     def shows_odds(self, number: int) -> bool:
-        step, overridden = self.step_at(number), self.odds_override is not None
-        if step.kind == "mystery":
-            return False
-        return bool(self.odds_override) if overridden and (self.self_paced or number == self.step) else step.odds
+        return secrecy.shows_odds(self, number)
 
     def shows_results(self, player: Player | None = None) -> bool:
-        if self.results_override is not None:
-            return bool(self.results_override)
-        return self.step_at(self.position(player)).kind in ("discuss", "mystery")
-
-    def hides_host(self, number: int) -> bool:
-        return self.step_at(number).kind == "mystery" and number > self.revealed_through
-
-    def discussed(self, number: int, reach: int) -> bool:
-        """Whether someone who has come as far as `reach` has met a discussion since this step."""
-        return any(step.kind == "discuss" for step in self.lesson.steps[number:reach])
+        return secrecy.shows_results(self, self.position(player))
 
     def mystery_host(self, number: int) -> str:
         return _shuffled(f"{self.secret} host {number}", MYSTERY_HOSTS)[0]
@@ -169,9 +172,6 @@ class Class:
             return _mystery_rules(self.mystery_host(number))
         return step.groups[group - 1].rules if step.groups else step.rules
 
-    def stated_rules(self, number: int, group: int) -> Rules | None:
-        return None if self.hides_host(number) else self.rules_of(number, group)
-
 
 @lru_cache(maxsize=8192)
 def _shuffled(seed: str, items: tuple[str, ...]) -> list[str]:
@@ -184,17 +184,26 @@ def _mystery_rules(name: str) -> Rules:
 
 
 def save_class(tx: Transaction, klass: Class, cue: bool = True) -> None:
-    # Steps of two leave the odd numbers for a class that has passed its closing time.
-    klass.cue += 2 * cue
+    """With `cue`, students' pages follow."""
+    if cue:
+        klass.cue += _CUE_STEP
+        tx.announce(klass.cue_topic)
     tx.run(_SAVE_CLASS, **{name: getattr(klass, name) for name in _CLASS_COLUMNS})
-    tx.announce(klass.topic, *([klass.cue_topic] if cue else []))
+    tx.announce(klass.topic)
 
 
 def save_player(tx: Transaction, klass: Class, player: Player, cue: bool = True) -> None:
-    player.cue += 2 * cue
+    if cue:
+        player.cue += _CUE_STEP
+        tx.announce(klass.cue_topic)
     tx.run(_SAVE_PLAYER, **{name: getattr(player, name) for name in _PLAYER_COLUMNS})
-    tx.announce(klass.topic, *([klass.cue_topic] if cue else []))
+    tx.announce(klass.topic)
+
+
+def everyone(tx: Transaction, code: str) -> list[Player]:
+    return [Player(*row) for row in tx.rows(_ROSTER, class_code=code)]
 
 
 def roster(tx: Transaction, code: str) -> list[Player]:
-    return [Player(*row) for row in tx.rows(_ROSTER, class_code=code)]
+    """Everyone but the test students."""
+    return [player for player in everyone(tx, code) if not player.is_test]

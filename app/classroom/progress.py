@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from app.classroom import access, answers, completion, games, model, results
+from app.classroom import access, answers, completion, games, model
 from app.classroom.lessons import Step
 from app.classroom.model import Class, Player, State
-from app.classroom.results import Results
+from app.classroom.results import Overview, Results
+from app.classroom.secrecy import Viewer, own_step
 from app.core.errors import OutOfTurn
 from app.core.rules import Rules
-from app.play import records
+from app.play import records, tally
 from app.play.records import Record
 from app.store import tables
 from app.store.transaction import Transaction, matching
@@ -49,11 +50,16 @@ class Standing:
 
     @property
     def group(self) -> str | None:
-        return self.step.groups[self.klass.group_of(self.player, self.number) - 1].name if self.step.groups else None
+        if not self.step.groups:
+            return None
+        return self.step.groups[self.klass.group_of(self.player, self.number) - 1].name
 
     @property
     def rules(self) -> Rules | None:
-        return self.klass.stated_rules(self.number, self.klass.group_of(self.player, self.number))
+        """None while the host is a secret."""
+        if games.hides_host(self.klass, self.player, self.number, self.now):
+            return None
+        return self.klass.rules_of(self.number, self.klass.group_of(self.player, self.number))
 
     @property
     def games_left(self) -> int | None:
@@ -106,9 +112,9 @@ def standing(tx: Transaction, klass: Class, player: Player, record: Record | Non
     number = klass.position(player)
     if klass.step_at(number).kind == "question":
         return Standing(klass, player, tx.now, answer=answers.of_player(tx, player, number))
-    return Standing(
-        klass, player, tx.now, record if record and record.step == number else games.in_hand(tx, player, number)
-    )
+    if record is None or record.step != number:
+        record = games.in_hand(tx, player, number)
+    return Standing(klass, player, tx.now, record)
 
 
 def load(tx: Transaction, code: str, token: str | None, game_id: str | None = None) -> Standing:
@@ -167,12 +173,18 @@ class Room:
 
 def room(tx: Transaction, code: str) -> Room:
     klass = access.load_class(tx, code)
-    roster, given = model.roster(tx, klass.code), answers.of_class(tx, klass.code)
-    unfinished = {(r.owner, r.step): r for r in map(records.from_row, tx.rows(_UNFINISHED, class_code=klass.code))}
-    standings = {
-        player.id: Standing(klass, player, tx.now, unfinished.get((player.id, number)), given[number].get(player.id))
-        for player in roster
-        for number in [klass.position(player)]
-    }
-    steps = {results.own_step(klass, each.player) for each in standings.values() if each.shows_results}
-    return Room(standings, {step: results.gather(tx, klass, roster, given, step) for step in steps})
+    everyone = model.everyone(tx, klass.code)
+    given = answers.of_class(tx, klass.code)
+    in_hand = map(records.from_row, tx.rows(_UNFINISHED, class_code=klass.code))
+    unfinished = {(record.owner, record.step): record for record in in_hand}
+
+    standings = {}
+    for player in everyone:
+        number = klass.position(player)
+        record = unfinished.get((player.id, number))
+        standings[player.id] = Standing(klass, player, tx.now, record, given[number].get(player.id))
+
+    steps = {own_step(klass, each.player) for each in standings.values() if each.shows_results}
+    books = tally.read(tx, klass.topic) if steps else {}
+    results = {step: Overview(Viewer(klass, tx.now, step), everyone, given, books).results for step in steps}
+    return Room(standings, results)

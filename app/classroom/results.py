@@ -1,25 +1,22 @@
 """A class's results. They come from tallies and one row a player, so they cost the same after any number of games."""
 
 from collections import Counter
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from app.classroom import access, answers, completion, model
+from app.classroom import access, answers, completion, model, opinions
 from app.classroom.answers import Answers
-from app.classroom.lessons import OPTIONS, Kind, Question
+from app.classroom.lessons import Kind
 from app.classroom.model import MYSTERY_HOSTS, Class, Player, State
-from app.core.analysis import win_when_deciding
+from app.classroom.opinions import QuestionResults
+from app.classroom.secrecy import Viewer
+from app.classroom.secrecy import own_step as own_step
 from app.core.chance import Chance, difference
 from app.core.inference import infer
-from app.core.rules import Rules
-from app.core.strategy import SWITCH
 from app.play import mystery, tally
 from app.play.tally import Breakdown, Lines, Switching
 from app.store.transaction import Transaction
-
-CHANCE_BANDS = {"Under 30%": 0.3, "30–44%": 0.45, "45–54%": 0.55, "55–74%": 0.75, "75% or more": 2.0}
 
 
 @dataclass(frozen=True)
@@ -37,26 +34,6 @@ class Difference:
     group: str | None
     against: str | None
     difference: Chance
-
-
-@dataclass(frozen=True)
-class Behaviour:
-    """Of the players who gave an answer, how many then switched at their first free decision."""
-
-    answer: str
-    players: int
-    switched: int
-    rate: Chance
-
-
-@dataclass(frozen=True)
-class QuestionResults:
-    question: Question
-    rules: dict[str, Any]
-    answers: dict[str, int]
-    mean: float | None
-    switch_wins: Chance | None
-    behaviour: list[Behaviour]
 
 
 @dataclass(frozen=True)
@@ -96,105 +73,133 @@ class Results:
 class Overview:
     """All that the console, the projector and the results stream draw from."""
 
-    klass: Class
-    roster: list[Player]
+    viewer: Viewer
+    everyone: list[Player]
     answers: Answers
-    results: Results
+    books: dict[tuple[str, str], Lines]
+
+    @property
+    def klass(self) -> Class:
+        return self.viewer.klass
+
+    @cached_property
+    def roster(self) -> list[Player]:
+        return [player for player in self.everyone if not player.is_test]
+
+    @cached_property
+    def present(self) -> list[Player]:
+        return [player for player in self.roster if not player.removed]
+
+    @cached_property
+    def results(self) -> Results:
+        """As the viewer may see them."""
+        steps = [_step(self, number) for number in range(1, self.viewer.last_step + 1)]
+        return Results(
+            code=self.klass.code,
+            title=self.klass.title,
+            state=self.klass.state(self.viewer.now),
+            step=self.klass.step,
+            rehearsal=bool(self.klass.rehearsal),
+            players=len(self.present),
+            games=sum(step.games for step in steps),
+            steps=steps,
+            switching=tally.switching(tally.merge(self.books.values())),
+        )
+
+    @cached_property
+    def for_room(self) -> Results:
+        """As students and the projector may see them. Only the steps that differ are summed up again."""
+        room = replace(self, viewer=replace(self.viewer, is_instructor=False))
+        steps = self.results.steps[: room.viewer.last_step]
+        for index, step in enumerate(steps):
+            if step.groups and not room.viewer.knows_exact_chances(step.step):
+                steps[index] = _step(room, step.step)
+        return replace(self.results, steps=steps, games=sum(step.games for step in steps))
+
+
+def read(tx: Transaction, viewer: Viewer) -> Overview:
+    klass = viewer.klass
+    everyone = model.everyone(tx, klass.code)
+    given = answers.of_class(tx, klass.code)
+    return Overview(viewer, everyone, given, tally.read(tx, klass.topic))
 
 
 def overview(tx: Transaction, code: str, own_step: int | None = None) -> Overview:
+    """For the instructor or, with `own_step`, for a homework student."""
     klass = access.load_class(tx, code)
-    roster, given = model.roster(tx, klass.code), answers.of_class(tx, klass.code)
-    return Overview(klass, roster, given, gather(tx, klass, roster, given, own_step))
+    view = read(tx, Viewer(klass, tx.now, own_step, is_instructor=own_step is None))
+    # Summed up here, on the thread that read the rows, so that the event loop is left to moves.
+    _ = view.for_room
+    return view
 
 
-def own_step(klass: Class, player: Player | None) -> int | None:
-    """A self-paced student sees the results as they stand at their own step."""
-    return klass.position(player) if player and klass.self_paced else None
+def _step(view: Overview, number: int) -> StepResults:
+    step = view.klass.step_at(number)
+    groups = _groups(view, number) if step.is_played else []
 
+    question = None
+    if step.kind == "question":
+        question = opinions.sum_up(view.viewer, number, view.present, view.answers[number])
 
-@dataclass(frozen=True)
-class _Sources:
-    klass: Class
-    present: list[Player]
-    given: Answers
-    books: dict[tuple[str, str], Lines]
-    reach: int
-    ended: bool
-
-    def may_tell(self, number: int) -> bool:
-        return self.ended or self.klass.discussed(number, self.reach)
-
-
-def gather(tx: Transaction, klass: Class, roster: list[Player], given: Answers, own_step: int | None) -> Results:
-    present = [each for each in roster if not each.removed]
-    books = tally.read(tx, klass.topic)
-    state = klass.state(tx.now)
-    sources = _Sources(klass, present, given, books, own_step or klass.step, state == "ended")
-    steps = [_step(sources, number) for number in range(1, (own_step or len(klass.lesson.steps)) + 1)]
-    games, switching = sum(step.games for step in steps), tally.switching(tally.merge(books.values()))
-    return Results(
-        klass.code, klass.title, state, klass.step, bool(klass.rehearsal), len(present), games, steps, switching
+    return StepResults(
+        step=number,
+        kind=step.kind,
+        title=step.heading,
+        done=_done(view, number),
+        games=sum(group.results.games for group in groups),
+        groups=groups,
+        differences=_differences(groups),
+        question=question,
+        mystery=_mystery(view, number) if step.kind == "mystery" else None,
     )
 
 
-def _step(sources: _Sources, number: int) -> StepResults:
-    klass, present, given, books = sources.klass, sources.present, sources.given, sources.books
-    step, groups, secret = klass.step_at(number), [], klass.hides_host(number) and not sources.may_tell(number)
-    sizes = Counter(klass.group_of(player, number) for player in present) if step.groups else {1: len(present)}
-    names: list[str | None] = [group.name for group in step.groups]
-    for group, name in enumerate(names or [None], 1) if step.is_played else ():
+def _done(view: Overview, number: int) -> int:
+    klass = view.klass
+    if klass.step_at(number).kind == "discuss":
+        return 0
+    said = view.answers[number]
+    return sum(completion.is_done(klass, player, number, player.id in said) for player in view.present)
+
+
+def _lines(view: Overview, number: int, group: int = 1) -> Lines:
+    return view.books[str(number), str(group)]
+
+
+def _knows_host(view: Overview, number: int) -> bool:
+    return view.viewer.knows_host(number, was_played=any(_lines(view, number).values()))
+
+
+def _groups(view: Overview, number: int) -> list[GroupResults]:
+    klass = view.klass
+    knows_host = _knows_host(view, number)
+    hides_chances = not (knows_host and view.viewer.knows_exact_chances(number))
+
+    names: list[str | None] = [None]
+    sizes = Counter({1: len(view.present)})
+    if klass.step_at(number).groups:
+        names = [group.name for group in klass.step_at(number).groups]
+        sizes = Counter(klass.group_of(player, number) for player in view.present)
+
+    groups = []
+    for group, name in enumerate(names, 1):
         rules = klass.rules_of(number, group)
-        found = tally.breakdown(books[str(number), str(group)], rules, secret)
-        groups.append(GroupResults(name, None if secret else rules.document, sizes[group], found))
-    differences = [
-        Difference(other.name, groups[0].name, difference(rate, first))
-        for other in groups[1:]
-        if (first := groups[0].results.if_switched.rate) and (rate := other.results.if_switched.rate)
-    ]
-    question = _question(sources, number) if step.kind == "question" else None
-    hosts = None
-    if step.kind == "mystery":
-        belief = infer(mystery.candidates(MYSTERY_HOSTS), tally.history(books[str(number), "1"]))
-        hosts = MysteryResults(MYSTERY_HOSTS, belief.chances, None if secret else klass.mystery_host(number))
-    done = 0
-    if step.kind != "discuss":
-        done = sum(completion.is_done(klass, player, number, player.id in given[number]) for player in present)
-    games = sum(group.results.games for group in groups)
-    return StepResults(number, step.kind, step.heading, done, games, groups, differences, question, hosts)
+        played = tally.breakdown(_lines(view, number, group), rules, hides_chances)
+        groups.append(GroupResults(name, rules.document if knows_host else None, sizes[group], played))
+    return groups
 
 
-@lru_cache(maxsize=256)
-def switch_wins(rules: Rules) -> Chance | None:
-    return win_when_deciding(rules, SWITCH.plan(rules), 60_000)
+def _differences(groups: list[GroupResults]) -> list[Difference]:
+    differences = []
+    for other in groups[1:]:
+        first_rate = groups[0].results.if_switched.rate
+        other_rate = other.results.if_switched.rate
+        if first_rate and other_rate:
+            differences.append(Difference(other.name, groups[0].name, difference(other_rate, first_rate)))
+    return differences
 
 
-def _question(sources: _Sources, number: int) -> QuestionResults:
-    klass, present = sources.klass, sources.present
-    step, said = klass.step_at(number), sources.given[number]
-    later = [n for n in range(number + 1, len(klass.lesson.steps) + 1) if klass.step_at(n).is_played]
-    options, raw = OPTIONS.get(step.question), Counter(said[player.id] for player in present if player.id in said)
-    values = {} if options else {text: float(Fraction(text)) for text in raw}
-    labels = {text: next(band for band, top in CHANCE_BANDS.items() if value < top) for text, value in values.items()}
-    counts, deciders, switchers = dict.fromkeys(options or CHANCE_BANDS, 0), Counter[str](), Counter[str]()
-    for text, count in raw.items():
-        counts[labels.get(text, text)] += count
-    for player in present if later else ():
-        if player.id in said and (switched := player.in_step(later[0]).get("switched_first")) is not None:
-            deciders[label := labels.get(said[player.id], said[player.id])] += 1
-            switchers[label] += switched
-    # The answer waits for a discussion after the last time that these rules are asked about.
-    asked = [n for n, each in enumerate(klass.lesson.steps, 1) if each.kind == "question" and each.rules == step.rules]
-    discussed = sources.may_tell(asked[-1])
-    return QuestionResults(
-        question=step.question,
-        rules=step.rules.document,
-        answers=counts,
-        mean=sum(values[text] * count for text, count in raw.items()) / raw.total() if values else None,
-        switch_wins=switch_wins(step.rules) if discussed and step.question != "seen_before" else None,
-        behaviour=[
-            Behaviour(label, deciders[label], switchers[label], Chance.estimate(switchers[label], deciders[label]))
-            for label in counts
-            if deciders[label]
-        ],
-    )
+def _mystery(view: Overview, number: int) -> MysteryResults:
+    belief = infer(mystery.candidates(MYSTERY_HOSTS), tally.history(_lines(view, number)))
+    host = view.klass.mystery_host(number) if _knows_host(view, number) else None
+    return MysteryResults(MYSTERY_HOSTS, belief.chances, host)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from sqlalchemy import func, select
 
-from app.classroom import access
-from app.classroom.model import Class, Player, save_player
+from app.classroom import access, model
+from app.classroom.model import TEST_STUDENT, Class, Player, save_player
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn
 from app.core.fields import Spec, line
 from app.core.text import folded
@@ -14,11 +14,14 @@ from app.store.tables import players
 from app.store.tokens import derive, derive_id, hashed, new_code
 from app.store.transaction import Transaction, insert_into, matching, select_by, storable
 
-MAX_PLAYERS, MAX_NAME = 2000, 60
-MOVE_CODE_LENGTH, MOVE_MINUTES = 10, 15
+MAX_PLAYERS = 2000
+MAX_TEST_STUDENTS = 50
+MAX_NAME = 60
+MOVE_CODE_LENGTH = 10
+MOVE_MINUTES = 15
 
 _INSERT = insert_into(players)
-_LAST_SEAT = select(func.max(players.c.seat)).where(matching(players, "class_code"))
+_LAST_SEAT = select(func.max(players.c.seat)).where(matching(players, "class_code"), players.c.seat > 0)
 _BY_ID = select_by(players, "id", "class_code")
 _MOVING = select_by(players, "move_hash")
 
@@ -78,13 +81,34 @@ def join(tx: Transaction, code: str, key: str, new: NewPlayer) -> Seated:
 
 
 def add(tx: Transaction, klass: Class, player_id: str, token: str, name: str, student_id: str, bot: int = 0) -> Player:
-    seat = (tx.rows(_LAST_SEAT, class_code=klass.code)[0][0] or 0) + 1
+    [(last_seat,)] = tx.rows(_LAST_SEAT, class_code=klass.code)
+    seat = (last_seat or 0) + 1
     if seat > MAX_PLAYERS:
         raise Invalid(f"This class is full, with {MAX_PLAYERS:,} players. The instructor can start a second one.")
     player = Player(player_id, klass.code, hashed(token), seat, name, student_id, tx.now, bot)
     tx.run(_INSERT, **vars(player))
     tx.announce(klass.topic)
     return player
+
+
+def join_as_test_student(tx: Transaction, code: str, token: str | None) -> Seated:
+    """A fresh one each time, even while joining is locked. At the limit, the last one again."""
+    klass = access.as_instructor(tx, code, token)
+    assert token
+    earlier = [player for player in model.everyone(tx, klass.code) if player.is_test]
+    lowest_seat = min((player.seat for player in earlier), default=1)
+    number = min(2 - lowest_seat, MAX_TEST_STUDENTS)
+
+    own_token = derive(token, f"test seat {number}")
+    player_id = derive_id(token, f"test student {number}")
+    if row := tx.row(_BY_ID, id=player_id, class_code=klass.code):
+        return _seated(Player(*row), own_token)
+
+    # Groups are dealt by seat. These seats count down from 0, so they take no real student's place in a group.
+    name = f"Test student {number}"
+    player = Player(player_id, klass.code, hashed(own_token), 1 - number, name, "", tx.now, TEST_STUDENT)
+    tx.run(_INSERT, **vars(player))
+    return _seated(player, own_token)
 
 
 def _managed(tx: Transaction, code: str, token: str | None, player_id: str) -> tuple[Class, Player]:

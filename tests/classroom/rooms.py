@@ -1,6 +1,6 @@
 """A class run by plain calls, with no server."""
 
-from app.classroom import access, control, games, progress, results, seats
+from app.classroom import access, control, exports, games, progress, results, seats
 from app.classroom.control import Changes, NewClass
 from app.classroom.seats import NewPlayer
 from app.play.records import Move
@@ -33,6 +33,14 @@ class Room:
         seated = seats.join(self.tx, self.code, new_key(), NewPlayer(name=name, **more))
         return Student(self, seated.token)
 
+    def join_to_test(self):
+        return Student(self, seats.join_as_test_student(self.tx, self.code, self.token).token)
+
+    def rows(self, name):
+        sheet = exports.sheets(self.klass)[name]
+        rows, _ = sheet.page(self.tx, 0)
+        return [dict(zip(sheet.columns, row, strict=True)) for row in rows]
+
 
 class Student:
     def __init__(self, room, token):
@@ -52,7 +60,7 @@ class Student:
     def results(self):
         standing = self.standing
         own_step = results.own_step(standing.klass, standing.player)
-        return results.overview(self._tx, standing.klass.code, own_step).results
+        return results.overview(self._tx, standing.klass.code, own_step).for_room
 
     def answer(self, given):
         return progress.answer(*self._seat, None, given)
@@ -62,6 +70,9 @@ class Student:
 
     def pick(self, door=1, key=None):
         return games.start_with_token(*self._seat, key, door, "api", None)
+
+    def reload(self, played):
+        return games.load(self._tx, played.record.id, self.token)
 
     def finish(self, played, switch=True):
         while played.record.game.state == "deciding":

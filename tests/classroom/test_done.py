@@ -1,6 +1,5 @@
 import pytest
 
-from app.classroom import exports
 from app.core.errors import OutOfTurn
 
 STEPS = [{"kind": "question"}, {"kind": "play"}, {"kind": "play", "games": 2}, {"kind": "discuss"}]
@@ -24,8 +23,8 @@ def skipper(homework):
 
 
 def participation(room):
-    [row], _ = exports.sheets(room.klass)["students"].page(room.tx, 0)
-    return row[-1]
+    [row] = room.rows("students")
+    return row["participation"]
 
 
 def test_play_with_no_limit_is_done_after_one_game(homework):

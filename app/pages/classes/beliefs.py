@@ -1,7 +1,8 @@
 """What a class answered, before and after, and against what it then did."""
 
 from app.classroom.lessons import OPTIONS
-from app.classroom.results import QuestionResults, Results, StepResults
+from app.classroom.opinions import QuestionResults
+from app.classroom.results import Results, StepResults
 from app.core.chance import Chance
 from app.pages import formats as f
 from app.pages.charts import Bar, Bars, Figure

@@ -1,0 +1,97 @@
+"""What is secret from whom. Results, replies, streams, charts and exports all ask here.
+
+A secret follows from where the class stands now. So going back, or reopening the class, hides again whatever
+a slip of the hand had shown.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from app.classroom.model import Class, Player
+
+
+def shows_odds(klass: "Class", number: int) -> bool:
+    """Whether players see the live odds in a step's games. A mystery's odds would give its host away."""
+    step = klass.step_at(number)
+    if step.kind == "mystery":
+        return False
+    is_in_hand = klass.self_paced or number == klass.step
+    if is_in_hand and klass.odds_override is not None:
+        return bool(klass.odds_override)
+    return step.odds
+
+
+def shows_results(klass: "Class", number: int) -> bool:
+    """Whether those who are on this step see any results. The instructor always does."""
+    if klass.results_override is not None:
+        return bool(klass.results_override)
+    return klass.step_at(number).kind in ("discuss", "mystery")
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """By default the room: the projector, or any student in a live class."""
+
+    klass: "Class"
+    now: float
+    own_step: int | None = None  # that of a homework student
+    is_instructor: bool = False
+
+    @classmethod
+    def student(cls, klass: "Class", player: "Player", now: float) -> Self:
+        return cls(klass, now, own_step(klass, player))
+
+    @property
+    def step(self) -> int:
+        return self.own_step or self.klass.step
+
+    @property
+    def last_step(self) -> int:
+        """Nothing is told of the steps after this one, not even their titles or their rules."""
+        if self.is_instructor:
+            return len(self.klass.lesson.steps)
+        return self.own_step or self.klass.reach
+
+    def knows_host(self, number: int, was_played: bool) -> bool:
+        """A mystery host is a secret from the instructor too. One that nobody played is kept for later."""
+        if self.klass.step_at(number).kind != "mystery":
+            return True
+        if number <= self.klass.revealed_through:
+            return True
+        return was_played and self._is_behind(number)
+
+    def knows_answer(self, number: int) -> bool:
+        """A question's exact answer waits for a discussion after the last time that its rules are asked about."""
+        asked = self.klass.step_at(number)
+        if asked.question == "seen_before":
+            return False
+        times = [
+            other
+            for other, step in enumerate(self.klass.lesson.steps, 1)
+            if step.kind == "question" and step.question != "seen_before" and step.rules == asked.rules
+        ]
+        return self._is_behind(times[-1])
+
+    def knows_exact_chances(self, number: int) -> bool:
+        """Those of a step's games. Showing one step's results does not give away another's."""
+        if self.is_instructor or number == self.step or self._is_behind(number):
+            return True
+        if self.klass.self_paced and self.klass.results_override:
+            return True
+        is_on_projector = self.own_step is None and self.klass.panel.startswith(f"{number}.")
+        return is_on_projector or shows_odds(self.klass, number)
+
+    def _is_behind(self, number: int) -> bool:
+        """The class is over, or this viewer has come to a discussion since that step."""
+        if self.klass.state(self.now) == "ended":
+            return True
+        since = self.klass.lesson.steps[number : self.step]
+        return any(step.kind == "discuss" for step in since)
+
+
+def own_step(klass: "Class", player: "Player | None") -> int | None:
+    """A homework student sees the class as it stands at their own step."""
+    if player and klass.self_paced:
+        return klass.position(player)
+    return None
