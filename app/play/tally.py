@@ -5,7 +5,7 @@ numerators under the measure "/<denominator>", so the mean stays a fraction and 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -16,12 +16,14 @@ from app.core.game import Game
 from app.core.inference import Finished
 from app.core.rules import Rules
 from app.core.seen import Seen
+from app.play import people
 from app.play.records import Record, cached_posterior, odds
 from app.store.tables import tallies
 from app.store.transaction import Cell, Transaction, matching
 
 LAST_ORDINAL = 20  # later games are counted with it
 MAX_SIGHTING_DOORS = 4
+_OUTCOMES = ("stay", "switch", "forced", "no_offer", "spoiled")
 _PLAN_STAGES = 4
 _LARGEST_DENOMINATOR = 10_000  # beyond it a chance is rounded, which bounds the number of cells
 _ROUNDED, _ROUNDING = "~", 2**32
@@ -44,6 +46,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Switching:
+    """Decisions in each person's n-th game. Game 20 pools all later ones, which its interval takes as one person's."""
+
     game: int
     decisions: int
     switches: int
@@ -63,7 +67,10 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Breakdown:
-    """`stay` and `switch` describe the last decision. `if_stayed` and `if_switched` score each of them both ways."""
+    """`stay` and `switch` describe the last decision. `if_stayed` and `if_switched` score each of them both ways.
+
+    The interval of `switch_share` counts people, not games.
+    """
 
     games: int
     stay: Line
@@ -144,8 +151,31 @@ def _line(measures: Counter[str], with_expected: bool) -> Line:
 
 
 def switching(lines: Lines) -> list[Switching]:
-    found = sorted((int(name[5:]), each) for name, each in lines.items() if name.startswith("game:"))
-    return [Switching(n, m.total(), m["switch"], Chance.estimate(m["switch"], m.total())) for n, m in found]
+    found = []
+    for game in range(1, LAST_ORDINAL + 1):
+        choices = lines.get(f"game:{game}")
+        if not choices:
+            continue
+        decisions = choices.total()
+        switches = choices["switch"]
+        # The tallies do not say how many people the pooled games belong to, and one can play any number.
+        players = decisions if game < LAST_ORDINAL else 1
+        found.append(Switching(game, decisions, switches, people.share(switches, decisions, players)))
+    return found
+
+
+def unpooled(games: Sequence[Switching]) -> list[Switching]:
+    """The games in which every decision is a different person's."""
+    return [each for each in games if each.game < LAST_ORDINAL]
+
+
+def switch_share(switches: int, decisions: int, games: Sequence[Switching]) -> Chance | None:
+    """`games` places some of the decisions. The rest had no known player."""
+    if not decisions:
+        return None
+    by_game = [each.decisions for each in unpooled(games)]
+    players = people.effective_people(by_game, unplaced=decisions - sum(by_game))
+    return people.share(switches, decisions, players)
 
 
 def history(lines: Lines) -> Counter[Finished]:
@@ -174,16 +204,18 @@ def _sightings(lines: Lines, rules: Rules, secret_host: bool) -> list[Sighting]:
 
 def breakdown(lines: Lines, rules: Rules, secret_host: bool = False) -> Breakdown:
     """While the host is a secret, exact values would give him away, so they are left out."""
-    outcomes = ("stay", "switch", "forced", "no_offer", "spoiled")
-    named = {
-        name: _line(lines.get(name, Counter()), not secret_host) for name in (*outcomes, "if_stayed", "if_switched")
-    }
-    free = named["if_stayed"].games
+
+    def line(name: str) -> Line:
+        return _line(lines.get(name, Counter()), with_expected=not secret_host)
+
+    named = {name: line(name) for name in (*_OUTCOMES, "if_stayed", "if_switched")}
+    plans = {name.removeprefix("plan:"): line(name) for name in sorted(lines) if name.startswith("plan:")}
+    by_game = switching(lines)
     return Breakdown(
-        switch_share=Chance.estimate(named["switch"].games, free) if free else None,
-        games=sum(named[name].games for name in outcomes),
-        plans={name[5:]: _line(each, not secret_host) for name, each in sorted(lines.items()) if name[:5] == "plan:"},
-        switching=switching(lines),
+        games=sum(named[name].games for name in _OUTCOMES),
+        switch_share=switch_share(named["switch"].games, named["if_stayed"].games, by_game),
+        plans=plans,
+        switching=by_game,
         sightings=_sightings(lines, rules, secret_host),
         **named,
     )
