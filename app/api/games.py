@@ -17,7 +17,7 @@ from app.core.game import Choice, Ending, Game, State
 from app.core.posterior import check_playable
 from app.core.rules import MAX_DOORS, Doors, Rules
 from app.core.spec import HasRules, parse_rules
-from app.play import export, records, solo, stats
+from app.play import history, records, solo, stats
 from app.play.records import Move, Source
 from app.web import downloads
 from app.web.services import database
@@ -129,7 +129,8 @@ async def read_statistics(request: Request, filters: Annotated[StatsFilters, Que
 
 @router.get("/history.csv", openapi_extra=NEEDS_TOKEN, response_class=Response, responses=common.CSV)
 async def download_my_history(request: Request) -> Response:
-    return downloads.csv_file(request, export.history(common.known_owner(request)), "monty-history.csv")
+    """Your finished games: those played alone, and then those of your matches."""
+    return downloads.csv_file(request, history.sheet(common.known_owner(request)), "monty-history.csv")
 
 
 @router.delete("/history", status_code=204, openapi_extra=NEEDS_TOKEN)

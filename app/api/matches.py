@@ -44,12 +44,16 @@ class Guess(Spec):
 
 @dataclass(frozen=True)
 class MysteryReply:
-    """`beliefs` holds the posterior over the candidates before any game and after each."""
+    """`beliefs` holds the posterior over the candidates before any game and after each, and `posterior` is the last.
+
+    `posterior_now` also takes in what the host has done in the game in hand.
+    """
 
     id: str
     lineup: Lineup
     candidates: tuple[str, ...]
     posterior: list[Chance]
+    posterior_now: list[Chance]
     beliefs: list[list[Chance]]
     bias: BiasEstimate | None
     advice: list[Advice]
@@ -62,12 +66,14 @@ class MysteryReply:
 
 
 def _mystery(match: Mystery) -> MysteryReply:
-    last, beliefs = match.games[-1] if match.games else None, [belief.chances for belief in match.beliefs]
+    last = match.games[-1] if match.games else None
+    beliefs = [belief.chances for belief in match.beliefs]
     return MysteryReply(
         id=match.id,
         lineup=match.lineup,
         candidates=match.names,
         posterior=beliefs[-1],
+        posterior_now=match.belief_now.chances,
         beliefs=beliefs,
         bias=match.bias,
         advice=match.advice,
@@ -117,7 +123,10 @@ class Turn:
 
 @dataclass(frozen=True)
 class HostingReply:
-    """`exploitable` is what best play wins against the bias shown so far, to compare with the game's `value`."""
+    """`exploitable` is what best play wins against the mix played so far, to compare with the game's `value`.
+
+    The mix is the share of free choices that went to the lower door. `bits_given_away` is for the same mix.
+    """
 
     id: str
     mode: Mode
@@ -133,7 +142,8 @@ class HostingReply:
 
 
 def _hosting(match: Hosting) -> HostingReply:
-    game, played = match.current, len(match.played)
+    game = match.current
+    played = len(match.played)
     return HostingReply(
         id=match.id,
         mode=match.mode,
@@ -144,8 +154,8 @@ def _hosting(match: Hosting) -> HostingReply:
         computer_wins=match.computer_wins,
         bias=match.bias,
         value=match.value,
-        exploitable=match.exploitable,
-        bits_given_away=match.bits_given_away,
+        exploitable=Chance.of(match.score.best_play),
+        bits_given_away=match.score.bits,
     )
 
 

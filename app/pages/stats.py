@@ -12,7 +12,7 @@ from app.pages import formats as f
 from app.pages import forms, render
 from app.pages.charts import Bar, Bars, Figure, Table
 from app.pages.figures import outcomes
-from app.play import export, solo, stats
+from app.play import history, solo, stats
 from app.play.records import Source
 from app.play.stats import RulesStats
 from app.play.tally import Breakdown
@@ -104,7 +104,7 @@ async def live_statistics(request: Request) -> Response:
 
 @router.get("/stats/history.csv")
 async def download_history(request: Request) -> Response:
-    return downloads.csv_file(request, export.history(render.visitor(request) or "nobody"), "monty-history.csv")
+    return downloads.csv_file(request, history.sheet(render.visitor(request) or "nobody"), "monty-history.csv")
 
 
 @router.post("/stats/erase")

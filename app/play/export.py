@@ -5,17 +5,21 @@ import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 
-from app.play import records, solo
+from app.core.game import Game
+from app.core.rules import Host, Rules, host_document
 from app.play.records import Record
 from app.store.transaction import Transaction
 
 Value = str | int | float | datetime | None
 Row = Sequence[Value]
+Values = dict[str, Value]  # by column
 
 GAME_COLUMNS = (
     *("game", "pick", "offered", "opened", "held", "final_door", "cars", "ending", "choice", "plan", "won"),
     *("stay_wins", "switch_wins", "odds_shown", "seconds_to_decide", "finished_at", "source", "rules", "proof"),
+    *("commitment", "rules_in_words"),
 )
 
 
@@ -32,36 +36,85 @@ def moment(timestamp: float | None) -> datetime | None:
 
 
 def _doors(doors: Sequence[int]) -> Value:
-    return doors[0] if len(doors) == 1 else " ".join(map(str, doors)) or None
+    if len(doors) == 1:
+        return doors[0]
+    return " ".join(map(str, doors)) or None
+
+
+def _hides_car(game: Game, door: int | None) -> int | None:
+    return None if door is None else int(door in game.cars)
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_setting, value))
+    return "yes" if value is True else str(value)
+
+
+def _host_in_words(host: Host) -> str:
+    settings = host_document(host)
+    if isinstance(settings, str):
+        return settings
+    changes = [f"{name.replace('_', ' ')} {_setting(value)}" for name, value in settings.items()]
+    return f"custom ({', '.join(changes)})"
+
+
+@lru_cache(maxsize=64)
+def rules_in_words(rules: Rules, host: str | None = None) -> str:
+    """The defaults too, which the rules object leaves out. `host` names one who follows no rule."""
+    parts = [f"doors {rules.doors}", f"cars {rules.cars}", f"opens {_setting(list(rules.opens))}"]
+    if rules.prior:
+        parts.append(f"prior {_setting(list(rules.prior))}")
+    if rules.reshuffle:
+        parts.append("reshuffled")
+    parts.append(f"host {host or _host_in_words(rules.host)}")
+    return ", ".join(parts)
+
+
+def game_values(game: Game, rules: Rules | None) -> Values:
+    """What a finished game says of itself. `rules` is None while the host is a secret."""
+    seen = game.seen
+    assert seen
+    return {
+        "pick": seen.pick,
+        "offered": int(seen.offered),
+        "opened": _doors(seen.opened),
+        "held": _doors(seen.held),
+        "final_door": seen.holding,
+        "cars": _doors(game.cars),
+        "ending": game.ending,
+        "choice": game.outcome if game.ending == "decided" else None,
+        "plan": " ".join(game.plan) or None,
+        "won": int(game.won),
+        "stay_wins": _hides_car(game, game.stay_door),
+        "switch_wins": _hides_car(game, game.switch_door),
+        "rules": rules.text if rules else None,
+        "rules_in_words": rules_in_words(rules) if rules else None,
+        "proof": game.proof,
+        "commitment": game.commitment,
+    }
+
+
+def _seconds_to_decide(record: Record) -> float | None:
+    if record.game.ending != "decided" or not record.revealed_at or not record.finished_at:
+        return None
+    return round(record.finished_at - record.revealed_at, 3)
+
+
+def record_values(record: Record, secret_host: bool = False) -> Values:
+    rules = None if secret_host else record.game.rules
+    return game_values(record.game, rules) | {
+        "game": record.ordinal,
+        "odds_shown": int(record.odds_shown),
+        "seconds_to_decide": _seconds_to_decide(record),
+        "finished_at": moment(record.finished_at),
+        "source": record.source,
+    }
 
 
 def game_row(record: Record, secret_host: bool = False) -> Row:
-    game, seen = record.game, record.game.seen
-    assert seen
-    assert record.finished_at
-    decided = game.ending == "decided"
-    return (
-        *(record.ordinal, seen.pick, int(seen.offered), _doors(seen.opened), _doors(seen.held), seen.holding),
-        *(
-            _doors(game.cars),
-            game.ending,
-            game.outcome if decided else None,
-            " ".join(game.plan) or None,
-            int(game.won),
-        ),
-        *(int(door in game.cars) if door else None for door in (game.stay_door, game.switch_door)),
-        int(record.odds_shown),
-        round(record.finished_at - record.revealed_at, 3) if decided and record.revealed_at else None,
-        *(moment(record.finished_at), record.source, None if secret_host else game.rules.text, game.proof),
-    )
-
-
-def history(owner: str) -> Sheet:
-    def page(tx: Transaction, after: int) -> tuple[list[Row], int | None]:
-        rows = tx.rows(solo.FINISHED_PAGE, owner=owner, after=after)
-        return [game_row(records.from_row(row)) for row in rows], rows[-1][0] if rows else None
-
-    return Sheet(GAME_COLUMNS, page)
+    values = record_values(record, secret_host)
+    return [values[column] for column in GAME_COLUMNS]
 
 
 def _csv_value(value: Value) -> Value:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
-from app.core import inference
-from app.core.analysis import Analysis, analyse
+from app.core import inference, information
 from app.core.chance import Chance
-from app.core.equilibrium import equilibrium, least_telling
+from app.core.equilibrium import least_telling_bias
 from app.core.errors import Invalid, OutOfTurn
 from app.core.game import Game, deal, decide
 from app.core.host import allowed_doors
@@ -18,13 +18,38 @@ from app.core.seen import Seen
 from app.play import matches
 from app.play.matches import Match
 from app.play.mystery import advise, evidence
-from app.play.records import RANDOM, pack, unpack
+from app.play.records import RANDOM, unpack
 from app.store.tokens import derive_id
 from app.store.transaction import Transaction
 
 KIND = "hosting"
 Mode = Literal["practice", "contest", "bits"]
 GAMES: dict[Mode, int] = {"practice": 12, "contest": 30, "bits": 30}
+_PICK = 1  # only in practice does the player pick another, and there all picks are alike
+
+
+@dataclass(frozen=True)
+class Score:
+    """What a host concedes by opening the lower door in a given share of his free choices."""
+
+    best_play: Fraction
+    bits: float  # a game, beyond what even the least telling host must give away
+
+
+def score(rules: Rules, mix: Fraction) -> Score:
+    most_doubt = information.doubt_left(rules, _PICK, least_telling_bias(rules, _PICK))
+    bits = most_doubt - information.doubt_left(rules, _PICK, mix)
+    return Score(information.best_play(rules, _PICK, mix), max(0.0, bits))
+
+
+def perfect_score(rules: Rules) -> Score:
+    return score(rules, least_telling_bias(rules, _PICK))
+
+
+def closest_score(rules: Rules, choices: int) -> Score:
+    """The best that so many free choices can do. Not every number of them divides into the perfect mix."""
+    scores = [score(rules, Fraction(lower, choices)) for lower in range(choices + 1)]
+    return Score(min(each.best_play for each in scores), min(each.bits for each in scores))
 
 
 @dataclass(frozen=True)
@@ -45,15 +70,21 @@ class Hosting:
     @property
     def allowed(self) -> list[int]:
         game = self.current
-        return allowed_doors(self.rules, game.seen.pick, self.rules.all_doors, game.cars) if game and game.seen else []
+        if not game or not game.seen:
+            return []
+        return allowed_doors(self.rules, game.seen.pick, self.rules.all_doors, game.cars)
 
     @property
     def forced(self) -> int:
         return sum(game.seen.pick not in game.cars for game in self.played if game.seen)
 
     @property
+    def free_choices(self) -> int:
+        return len(self.played) - self.forced
+
+    @property
     def forced_chance(self) -> Chance:
-        return Chance.of(1 - self.rules.prior_of(1))
+        return Chance.of(1 - self.rules.prior_of(_PICK))
 
     @property
     def computer_wins(self) -> int:
@@ -63,24 +94,17 @@ class Hosting:
     def bias(self) -> BiasEstimate:
         return inference.estimate_bias(Counter(map(evidence, self.played)))
 
-    @cached_property
-    def _against_habit(self) -> Analysis:
-        return analyse(inference.with_bias(self.rules, self.bias.mean))
-
     @property
     def value(self) -> Chance:
-        return equilibrium(self.rules, 1).value
+        """What best play wins against a perfect host."""
+        return Chance.of(perfect_score(self.rules).best_play)
 
     @property
-    def exploitable(self) -> Chance | None:
-        """What best play wins against the bias that the person has shown."""
-        return self._against_habit.win.best
-
-    @property
-    def bits_given_away(self) -> float:
-        """Beyond what even the least telling host must give."""
-        least = analyse(least_telling(self.rules)).conditional_entropy_bits
-        return max(0.0, (least or 0) - (self._against_habit.conditional_entropy_bits or 0))
+    def score(self) -> Score:
+        """For the mix that the person really played. Before a free choice, nothing has been given away."""
+        if self.bias.share is None:
+            return perfect_score(self.rules)
+        return score(self.rules, self.bias.share)
 
 
 def _rules(mode: Mode) -> Rules:
@@ -88,42 +112,65 @@ def _rules(mode: Mode) -> Rules:
 
 
 def _next_game(mode: Mode) -> Game:
-    return replace(deal(_rules(mode), RANDOM), seen=Seen(RANDOM.randint(1, 3) if mode == "practice" else 1))
+    pick = RANDOM.randint(1, 3) if mode == "practice" else _PICK
+    return replace(deal(_rules(mode), RANDOM), seen=Seen(pick))
 
 
-def _view(match: Match) -> Hosting:
+def view(match: Match) -> Hosting:
     mode = match.state["mode"]
     games = [unpack(_rules(mode), game) for game in match.state["games"]]
-    return Hosting(match.id, mode, [game for game in games if game.ending], None if games[-1].ending else games[-1])
+    played = [game for game in games if game.ending]
+    current = None if games[-1].ending else games[-1]
+    return Hosting(match.id, mode, played, current)
 
 
 def start(tx: Transaction, key: str, mode: Mode, owner: str | None) -> Hosting:
-    if not (match := matches.find(tx, KIND, match_id := derive_id(key, KIND))):
-        matches.save(tx, match := Match(match_id, KIND, {"mode": mode, "games": [pack(_next_game(mode))]}, owner))
-    return _view(match)
+    match_id = derive_id(key, KIND)
+    match = matches.find(tx, KIND, match_id)
+    if match is None:
+        match = Match(match_id, KIND, {"mode": mode, "games": [matches.packed(tx, _next_game(mode))]}, owner)
+        matches.save(tx, match)
+    return view(match)
 
 
 def load(tx: Transaction, match_id: str) -> Hosting:
-    return _view(matches.load(tx, KIND, match_id))
+    return view(matches.load(tx, KIND, match_id))
+
+
+def unfinished(tx: Transaction, owner: str) -> list[Hosting]:
+    return [load(tx, match_id) for match_id in matches.unfinished(tx, KIND, owner)]
 
 
 def open_door(tx: Transaction, match_id: str, number: int, door: int) -> Hosting:
     match = matches.load(tx, KIND, match_id)
-    now = _view(match)
-    if number <= len(now.played):
-        if evidence(now.played[number - 1])[0].opened == (door,):
-            return now
-        raise OutOfTurn(f"Game {number} is over.")
-    if not (game := now.current) or not game.seen or number > len(now.played) + 1:
-        raise OutOfTurn(f"The match is at game {len(now.played) + 1}." if game else "This match is over.")
-    if door not in now.allowed:
-        doors = " or ".join(map(str, now.allowed))
+    before = view(match)
+    due = len(before.played) + 1
+
+    if number < due:
+        seen, _ = evidence(before.played[number - 1])
+        if seen.opened == (door,):
+            return before
+        raise OutOfTurn(f"Game {number} is over: door {seen.opened[0]} was opened.")
+    if before.current is None:
+        raise OutOfTurn("This match is over.")
+    if number > due:
+        raise OutOfTurn(f"The match is at game {due}.")
+    if door not in before.allowed:
+        doors = " or ".join(map(str, before.allowed))
         raise Invalid(f"A host never opens the player's door or shows the car. Open door {doors}.", "door")
-    seen = Seen(game.seen.pick, (door,))
-    stays = now.mode == "contest" and advise(now.bias.mean, door) != "switch"
-    final = next(each for each in seen.shut(now.rules) if (each == seen.pick) == stays)
-    match.state["games"][-1] = pack(decide(replace(game, seen=seen), final, 1, RANDOM))
-    if number < now.length:
-        match.state["games"].append(pack(_next_game(now.mode)))
-    matches.save(tx, match, finished=number == now.length)
-    return _view(match)
+
+    games = match.state["games"]
+    games[-1] = matches.packed(tx, _computer_decides(before, before.current, door))
+    if number < before.length:
+        games.append(matches.packed(tx, _next_game(before.mode)))
+    matches.save(tx, match, finished=number == before.length)
+    return view(match)
+
+
+def _computer_decides(match: Hosting, game: Game, opened: int) -> Game:
+    """In the contest it replies to the habit that it has seen so far. Otherwise it switches."""
+    assert game.seen
+    seen = Seen(game.seen.pick, (opened,))
+    (other,) = (door for door in seen.shut(match.rules) if door != seen.pick)
+    stays = match.mode == "contest" and advise(match.bias.mean, opened) != "switch"
+    return decide(replace(game, seen=seen), seen.pick if stays else other, 1, RANDOM)

@@ -4,11 +4,25 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from app.core.errors import NotFound
-from app.store.tables import matches
-from app.store.transaction import Transaction, select_by, storable, upsert
+from sqlalchemy import select
 
-_BY_ID, _SAVE = select_by(matches, "id", "kind"), upsert(matches)
+from app.core.errors import NotFound
+from app.core.game import Game
+from app.play.records import pack
+from app.store.tables import matches
+from app.store.transaction import Transaction, matching, select_by, storable, upsert
+
+_MOST_OFFERED = 3
+
+_BY_ID = select_by(matches, "id", "kind")
+_SAVE = upsert(matches)
+_OWNED = select(matches.c.kind, matches.c.id).where(matching(matches, "owner")).order_by(matches.c.updated_at)
+_UNFINISHED = (
+    select(matches.c.id)
+    .where(matching(matches, "owner", "kind"), matches.c.finished == 0)
+    .order_by(matches.c.updated_at.desc())
+    .limit(_MOST_OFFERED)
+)
 
 
 @dataclass
@@ -21,13 +35,38 @@ class Match:
 
 def find(tx: Transaction, kind: str, match_id: str) -> Match | None:
     row = tx.row(_BY_ID, id=storable(match_id), kind=kind)
-    return Match(match_id, kind, json.loads(row[2]), row[3]) if row else None
+    if row is None:
+        return None
+    _, _, state, owner, *_ = row
+    return Match(match_id, kind, json.loads(state), owner)
 
 
 def load(tx: Transaction, kind: str, match_id: str) -> Match:
     if match := find(tx, kind, match_id):
         return match
     raise NotFound("There is no such match. Start a new one.")
+
+
+def owned(tx: Transaction, owner: str) -> list[tuple[str, str]]:
+    """The kind and id of each of the owner's matches, by their last moves."""
+    return tx.rows(_OWNED, owner=owner)
+
+
+def unfinished(tx: Transaction, kind: str, owner: str) -> list[str]:
+    """The ids of the few that were played last, newest first."""
+    return [match_id for (match_id,) in tx.rows(_UNFINISHED, owner=owner, kind=kind)]
+
+
+def packed(tx: Transaction, game: Game) -> dict[str, Any]:
+    """A game as a match keeps it."""
+    if game.ending:
+        return pack(game) | {"finished_at": tx.now}
+    return pack(game)
+
+
+def finish_times(match: Match) -> list[float | None]:
+    """One for each game. A stored game need not have one."""
+    return [game.get("finished_at") for game in match.state["games"]]
 
 
 def save(tx: Transaction, match: Match, finished: bool = False) -> None:

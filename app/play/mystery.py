@@ -17,7 +17,7 @@ from app.core.rules import DIE_ROLL, PRESETS, Rules
 from app.core.seen import Seen
 from app.play import matches
 from app.play.matches import Match
-from app.play.records import RANDOM, Move, pack, unpack
+from app.play.records import RANDOM, Move, unpack
 from app.store.tokens import derive_id, hashed, new_key
 from app.store.transaction import Transaction
 
@@ -49,7 +49,9 @@ def advise(bias: Fraction, opened: int) -> str:
     """On the die roll with door 1 picked."""
     found = possible(inference.with_bias(DIE_ROLL, bias), Seen(1, (opened,)))
     assert found
-    return "either" if len(found.likeliest) > 1 else "stay" if found.likeliest == (1,) else "switch"
+    if len(found.likeliest) > 1:
+        return "either"
+    return "stay" if found.likeliest == (1,) else "switch"
 
 
 @dataclass(frozen=True)
@@ -69,34 +71,73 @@ class Mystery:
         return LINEUPS.get(self.lineup, ())
 
     @property
+    def true_rules(self) -> Rules | None:
+        return None if self.truth is None else _rules(self.lineup, self.truth)
+
+    @property
     def finished_games(self) -> list[Game]:
         return [game for game in self.games if game.ending]
 
+    @property
+    def in_hand(self) -> Game | None:
+        return next((game for game in self.games if not game.ending), None)
+
+    @property
+    def due(self) -> int:
+        """The number of the game in hand, or else of the next."""
+        return len(self.finished_games) + 1
+
+    @property
+    def is_full(self) -> bool:
+        return self.due > MAX_GAMES
+
     @cached_property
     def beliefs(self) -> list[Belief]:
-        """Before any game, and after each."""
-        hosts, trail = candidates(self.names), [Belief([1] * len(self.names))]
-        for game in self.finished_games if hosts else ():
+        """Before any game, and after each finished one."""
+        hosts = candidates(self.names)
+        trail = [Belief([1] * len(hosts))]
+        if not hosts:
+            return trail
+        for game in self.finished_games:
             trail.append(inference.infer(hosts, {evidence(game): 1}, trail[-1].weights))
         return trail
 
+    @property
+    def belief_now(self) -> Belief:
+        """What the host did in the game in hand is evidence too, before the car is shown."""
+        before = self.beliefs[-1]
+        game = self.in_hand
+        if not game or not game.seen or not self.names:
+            return before
+        posteriors = [possible(host, game.seen) for host in candidates(self.names)]
+        likelihoods = [found.evidence if found else numbers.ZERO for found in posteriors]
+        parts, _ = numbers.on_common_denominator(likelihoods)
+        return Belief([weight * part for weight, part in zip(before.weights, parts, strict=True)], before.exact)
+
     @cached_property
     def bias(self) -> BiasEstimate | None:
-        return None if self.names else inference.estimate_bias(Counter(map(evidence, self.finished_games)))
+        if self.names:
+            return None
+        return inference.estimate_bias(Counter(map(evidence, self.finished_games)))
 
     @property
     def advice(self) -> list[Advice]:
-        if not (bias := self.bias):
+        if self.bias is None:
             return []
-        return [Advice(d, advise(bias.mean, d), None if bias.share is None else advise(bias.share, d)) for d in (2, 3)]
+        share = self.bias.share
+        return [
+            Advice(door, advise(self.bias.mean, door), None if share is None else advise(share, door))
+            for door in (2, 3)
+        ]
 
     def odds(self, game: Game | None) -> list[Chance]:
-        """Averaged over the belief held going into this game, or into the next."""
-        seen, earlier = game.seen if game else None, len(self.finished_games) - bool(game and game.ending)
+        """Averaged over the belief held going into the last game, or with none into the next."""
+        seen = game.seen if game else None
+        earlier = self.games[:-1] if game else self.finished_games
         if self.names:
-            return inference.door_odds(candidates(self.names), self.beliefs[earlier], seen)
+            return inference.door_odds(candidates(self.names), self.beliefs[len(earlier)], seen)
         # Each likelihood is linear in q, so averaging over q is the same as using its mean.
-        mean = inference.estimate_bias(Counter(map(evidence, self.games[:earlier]))).mean
+        mean = inference.estimate_bias(Counter(map(evidence, earlier))).mean
         return inference.door_odds([inference.with_bias(DIE_ROLL, mean)], Belief([1]), seen)
 
 
@@ -104,63 +145,94 @@ def stated_rules(lineup: Lineup) -> Rules:
     return DIE_ROLL if lineup == "bias" else Rules()
 
 
-def _true_rules(match: Match) -> Rules:
-    host = match.state["host"]
-    return inference.with_bias(DIE_ROLL, Fraction(host)) if match.state["lineup"] == "bias" else candidates((host,))[0]
+def _rules(lineup: Lineup, host: str) -> Rules:
+    if lineup == "bias":
+        return inference.with_bias(DIE_ROLL, Fraction(host))
+    return Rules(host=PRESETS[host])
 
 
-def _view(match: Match) -> Mystery:
+def view(match: Match) -> Mystery:
     state = match.state
-    proof, over = f"host={state['host']};salt={state['salt']}", state["guess"] is not None
-    games = [unpack(stated_rules(state["lineup"]), game) for game in state["games"]]
-    commitment = hashed(proof)
-    truth = state["host"] if over else None
-    return Mystery(match.id, state["lineup"], games, state["guess"], truth, proof if over else None, commitment)
+    proof = f"host={state['host']};salt={state['salt']}"
+    is_named = state["guess"] is not None
+    return Mystery(
+        id=match.id,
+        lineup=state["lineup"],
+        games=[unpack(stated_rules(state["lineup"]), game) for game in state["games"]],
+        guess=state["guess"],
+        truth=state["host"] if is_named else None,
+        proof=proof if is_named else None,
+        commitment=hashed(proof),
+    )
+
+
+def _draw_host(lineup: Lineup) -> str:
+    if lineup == "bias":
+        return f"0.{RANDOM.randrange(10**6):06}"
+    return RANDOM.choice(LINEUPS[lineup])
 
 
 def start(tx: Transaction, key: str, lineup: Lineup, owner: str | None) -> Mystery:
-    if not (match := matches.find(tx, KIND, match_id := derive_id(key, KIND))):
-        host = RANDOM.choice(LINEUPS[lineup]) if lineup in LINEUPS else f"0.{RANDOM.randrange(10**6):06}"
-        state: dict[str, object] = {"lineup": lineup, "host": host, "salt": new_key(), "games": [], "guess": None}
-        matches.save(tx, match := Match(match_id, KIND, state, owner))
-    return _view(match)
+    match_id = derive_id(key, KIND)
+    match = matches.find(tx, KIND, match_id)
+    if match is None:
+        secret = {"host": _draw_host(lineup), "salt": new_key()}
+        match = Match(match_id, KIND, {"lineup": lineup, **secret, "games": [], "guess": None}, owner)
+        matches.save(tx, match)
+    return view(match)
 
 
 def load(tx: Transaction, match_id: str) -> Mystery:
-    return _view(matches.load(tx, KIND, match_id))
+    return view(matches.load(tx, KIND, match_id))
+
+
+def unfinished(tx: Transaction, owner: str) -> list[Mystery]:
+    return [load(tx, match_id) for match_id in matches.unfinished(tx, KIND, owner)]
 
 
 def move(tx: Transaction, match_id: str, number: int, move: Move) -> Mystery:
     """Games are numbered from 1, so that a move sent twice cannot start a second game."""
     match = matches.load(tx, KIND, match_id)
-    rules, played = _true_rules(match), match.state["games"]
-    due = len(played) + (not played or bool(unpack(rules, played[-1]).ending))
-    if number > due:
-        raise OutOfTurn(f"The match is at game {due}. Play that one first.")
+    known = view(match)
+    if number > known.due:
+        raise OutOfTurn(f"The match is at game {known.due}. Play that one first.")
     if number > MAX_GAMES:
         raise OutOfTurn(f"A match has at most {MAX_GAMES} games. Name the host.")
-    if match.state["lineup"] == "bias" and move.kind == "pick" and move.door != 1:
+    if known.lineup == "bias" and move.kind == "pick" and move.door != 1:
         raise Invalid("In this match the pick is always door 1.", "door")
-    before = unpack(rules, played[number - 1]) if number <= len(played) else deal(rules, RANDOM)
-    if (after := move.on(before)) is not before:
-        if match.state["guess"] is not None:
-            raise OutOfTurn("The host has been named. Start a new match.")
-        played[number - 1 : number] = [pack(after)]
-        matches.save(tx, match)
-    return _view(match)
+
+    rules = _rules(known.lineup, match.state["host"])
+    games = match.state["games"]
+    before = unpack(rules, games[number - 1]) if number <= len(games) else deal(rules, RANDOM)
+    after = move.on(before)
+    if after is before:
+        return known
+    if known.guess is not None:
+        raise OutOfTurn("The host has been named. Start a new match.")
+
+    games[number - 1 : number] = [matches.packed(tx, after)]
+    matches.save(tx, match)
+    return view(match)
+
+
+def _read_guess(lineup: Lineup, raw: object) -> str:
+    if lineup == "bias":
+        return str(numbers.probability(raw))
+    name = str(word(raw))
+    if name not in LINEUPS[lineup]:
+        raise ValueError(f"Name one of {', '.join(LINEUPS[lineup])}.")
+    return name
 
 
 def guess(tx: Transaction, match_id: str, raw: object) -> Mystery:
     match = matches.load(tx, KIND, match_id)
-    names = LINEUPS.get(match.state["lineup"])
     try:
-        named = str(word(raw)) if names else str(numbers.probability(raw))
+        named = _read_guess(match.state["lineup"], raw)
     except ValueError as error:
         raise Invalid(str(error), "host") from None
-    if names and named not in names:
-        raise Invalid(f"Name one of {', '.join(names)}.", "host")
     if match.state["guess"] not in (None, named):
         raise OutOfTurn("The host has been named already. Start a new match.")
+
     match.state["guess"] = named
     matches.save(tx, match, finished=True)
-    return _view(match)
+    return view(match)

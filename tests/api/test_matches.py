@@ -84,3 +84,14 @@ def test_on_the_even_prior_a_habit_costs_bits_but_no_games(api):
     *_, match = host_a_match(api, "bits")
     assert match["exploitable"]["exact"] == "2/3"
     assert (match["bits_given_away"] == pytest.approx(0)) == (match["bias"]["lower"] == 0)
+
+
+def test_the_belief_now_takes_in_the_game_in_hand(api):
+    # Of the classic, blind and lazy hosts, these show a goat behind door 2 in 1/2, 1/3 and 2/3 of games.
+    expected = {2: ["1/3", "2/9", "4/9"], 3: ["3/7", "2/7", "2/7"]}
+    while expected:
+        match = api.post(f"/mysteries/{api.post('/mysteries')['id']}/pick", game=1, door=1)
+        (opened,) = match["game"]["opened"]
+        if match["game"]["state"] == "deciding" and opened in expected:
+            assert [chance["exact"] for chance in match["posterior_now"]] == expected.pop(opened)
+            assert [chance["exact"] for chance in match["posterior"]] == ["1/3"] * 3
