@@ -1,107 +1,180 @@
 """The pages on which the person is the host."""
 
-from contextlib import suppress
+from dataclasses import dataclass
 from typing import cast, get_args
 
 from fastapi import Request
 from starlette.responses import Response
 
 from app.core.chance import Chance
-from app.core.errors import OutOfTurn
+from app.core.errors import Invalid, NotFound, OutOfTurn
 from app.core.game import Game
-from app.core.seen import Seen
-from app.pages import forms, render, stage
+from app.pages import formats as f
+from app.pages import forms, render, stage, unfinished
 from app.pages.charts import Bar, Bars
 from app.pages.figures import hosts as host_figures
 from app.pages.stage import Stage
 from app.play import hosting
-from app.play.hosting import Hosting, Mode
+from app.play.hosting import Hosting, Mode, Score
 from app.web.services import database
 
 router = render.page_router()
 
 
-def _your_turn(match: Hosting, game: Game, seen: Seen) -> Stage:
-    doors = stage.doors(match.rules, seen, None)
+@dataclass(frozen=True)
+class ScoreCard:
+    facts: dict[str, str]
+    notes: list[str]
+
+
+def _your_turn(match: Hosting, game: Game) -> Stage:
+    assert game.seen
+    pick = game.seen.pick
+    doors = stage.doors(match.rules, game.seen, None)
     for door in doors:
-        door.shows, door.enabled = "car" if door.number in game.cars else "goat", door.number in match.allowed
+        door.shows = "car" if door.number in game.cars else "goat"
         door.looks += f" peek {door.shows}"
-        door.tag, door.tone = (
-            ("Open", "go") if door.enabled else ("Their pick" if door.number == seen.pick else "Car", "")
-        )
         door.about = f"hides a {door.shows}"
-    forced = len(match.allowed) == 1
-    headline = f"Your hand is forced: open door {match.allowed[0]}." if forced else "Your choice: open either goat."
-    says = f"The player picked door {seen.pick}, {'a goat' if forced else 'the car'}."
+        door.enabled = door.number in match.allowed
+        if door.enabled:
+            door.tag = "Open"
+            door.tone = "go"
+        else:
+            door.tag = "Their pick" if door.number == pick else "Car"
+
+    if pick in game.cars:
+        says = f"The player picked door {pick}, the car."
+        headline = "Your choice: open either goat."
+    else:
+        says = f"The player picked door {pick}, a goat."
+        headline = f"Your hand is forced: open door {match.allowed[0]}."
     number = len(match.played) + 1
     return Stage(doors, headline, says, f"turn-{number}", fields={"game": number})
 
 
 def _their_answer(match: Hosting, game: Game) -> Stage:
+    assert game.seen
+    held = game.seen.holding
     shown = stage.for_game(match.rules, game, None)
-    move = "stayed with" if game.outcome == "stay" else "switched to"
     shown.headline = "The player wins the car." if game.won else "You keep the car."
-    shown.says = f"They {move} door {game.seen.holding if game.seen else ''}."
-    for door in shown.doors:
-        door.about = door.about.replace("your door", "the player’s door")
+    shown.says = f"They stayed with door {held}." if game.outcome == "stay" else f"They switched to door {held}."
+    theirs = shown.doors[held - 1]
+    theirs.about = f"the player’s door, a {theirs.shows}"
     return shown
 
 
-def _tally(match: Hosting) -> Bars:
+def _tally(match: Hosting) -> Bars | None:
     games = len(match.played)
+    if not games:
+        return None
 
     def bar(label: str, hits: int, tone: str, exact: Chance) -> Bar:
-        return Bar(label, Chance.estimate(hits, games) if games else None, tone, exact, f"{hits} of {games}")
+        return Bar(label, Chance.estimate(hits, games), tone, exact, f"{hits} of {games}")
 
     bars = [
         bar("Your hand was forced", match.forced, "other", match.forced_chance),
         bar("The player won", match.computer_wins, "accent" if match.mode == "contest" else "switch", match.value),
     ]
-    title = (
-        f"Forced in {match.forced} of {games} games; the player won {match.computer_wins}" if games else "Your tally"
-    )
-    return Bars(title, bars, "Share of games", mark="against a perfect host")
+    title = f"Your hand was forced in {match.forced} of {f.count(games, 'game')}; the player won {match.computer_wins}"
+    return Bars(title, bars, "Share of games", mark="for a perfect host")
 
 
-def _show(request: Request, match: Hosting, after_move: bool) -> Response:
-    game = match.current
-    waiting = game and game.seen and not (after_move and match.played)
-    shown = (
-        _your_turn(match, game, game.seen) if waiting and game and game.seen else _their_answer(match, match.played[-1])
+def _written(mode: Mode, score: Score) -> str:
+    return f.both(score.best_play) if mode == "contest" else f.bits(score.bits)
+
+
+def score_card(match: Hosting) -> ScoreCard:
+    perfect = _written(match.mode, hosting.perfect_score(match.rules))
+    choices = match.free_choices
+    own = _written(match.mode, match.score) if choices else "–"
+    if match.mode == "contest":
+        facts = {"Best play wins, against your mix": own, "Against the perfect mix": perfect}
+    else:
+        facts = {"Your mix gives away, each game": own, "The perfect mix gives away": perfect}
+    if not choices:
+        return ScoreCard(facts, ["You have had no free choice yet, so there is no mix to score."])
+
+    notes = [f"Your mix: door 2 in {match.bias.lower} of {f.count(choices, 'free choice')}."]
+    closest = _written(match.mode, hosting.closest_score(match.rules, choices))
+    if match.current is None and closest != perfect:
+        notes.append(f"That number cannot be split perfectly. The best score that it allows is {closest}.")
+    return ScoreCard(facts, notes)
+
+
+def _show(request: Request, match: Hosting, wants_result: bool, status: int = 200, notice: str = "") -> Response:
+    here = f"/host/{match.id}"
+    turn = None if wants_result and match.played else match.current
+    return render.live(
+        request,
+        "modes/hosting.html",
+        "modes/hosting_page.html",
+        status,
+        notice=notice,
+        match=match,
+        here=here,
+        address=here if turn else _result_address(match),
+        number=len(match.played) + 1 if turn else len(match.played),
+        shows_result=turn is None,
+        stage=_your_turn(match, turn) if turn else _their_answer(match, match.played[-1]),
+        score=None if match.mode == "practice" else score_card(match),
+        tally=_tally(match),
+        belief=host_figures.bias_belief(match.bias) if match.mode != "practice" and match.free_choices else None,
     )
-    template = "modes/hosting.html" if render.is_partial(request) else "modes/hosting_page.html"
-    belief = host_figures.bias_belief(match.bias) if match.mode != "practice" else None
-    return render.page(request, template, match=match, stage=shown, waiting=waiting, tally=_tally(match), belief=belief)
+
+
+def _result_address(match: Hosting) -> str:
+    return forms.link(f"/host/{match.id}", last=1)
+
+
+async def _start_page(request: Request, status: int = 200, notice: str = "") -> Response:
+    offers = await unfinished.hostings(request)
+    context = {"games": hosting.GAMES, "names": unfinished.MODE_NAMES, "offers": offers, "notice": notice}
+    return render.welcome(request, render.page(request, "modes/hosting_start.html", status, **context))
+
+
+async def _gone(request: Request, refusal: NotFound) -> Response:
+    if render.is_partial(request):
+        raise refusal
+    return await _start_page(request, refusal.status, refusal.message)
 
 
 @router.get("/host")
 async def choose_a_mode(request: Request) -> Response:
-    return render.welcome(request, render.page(request, "modes/hosting_start.html", games=hosting.GAMES))
+    return await _start_page(request)
 
 
 @router.post("/host")
 async def start(request: Request) -> Response:
     form = await forms.posted(request)
-    mode, key = cast(Mode, form.choice("mode", *get_args(Mode))), form.key
-    match = await database(request).write(hosting.start, key + mode, mode, render.visitor(request))
+    mode = cast(Mode, form.choice("mode", *get_args(Mode)))
+    match = await database(request).write(hosting.start, form.key + mode, mode, render.visitor(request))
     return render.redirect(request, f"/host/{match.id}")
 
 
 @router.get("/host/{match_id}")
 async def show(request: Request, match_id: str) -> Response:
-    return _show(request, await database(request).read(hosting.load, match_id), forms.query(request).ticked("last"))
+    try:
+        match = await database(request).read(hosting.load, match_id)
+    except NotFound as refusal:
+        return await _gone(request, refusal)
+    return _show(request, match, wants_result=forms.query(request).ticked("last"))
 
 
 @router.post("/host/{match_id}")
 async def open_a_door(request: Request, match_id: str) -> Response:
     form = await forms.posted(request)
-    with suppress(OutOfTurn):
-        await database(request).write(
-            hosting.open_door, match_id, form.whole("game", 1, 1000), form.whole("door", 1, 3)
-        )
-    match = await database(request).read(hosting.load, match_id)
-    return (
-        _show(request, match, True)
-        if render.is_partial(request)
-        else render.redirect(request, f"/host/{match.id}?last=1")
-    )
+    try:
+        number = form.whole("game", 1, 1000)
+        match = await database(request).write(hosting.open_door, match_id, number, form.whole("door", 1, 3))
+    except NotFound as refusal:
+        return await _gone(request, refusal)
+    except OutOfTurn as refusal:
+        match = await database(request).read(hosting.load, match_id)
+        return _show(request, match, wants_result=True, status=refusal.status, notice=unfinished.OVERTAKEN)
+    except Invalid as refusal:
+        match = await database(request).read(hosting.load, match_id)
+        return _show(request, match, wants_result=False, status=refusal.status, notice=refusal.message)
+
+    if render.is_partial(request):
+        return _show(request, match, wants_result=True)
+    return render.redirect(request, _result_address(match))

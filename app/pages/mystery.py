@@ -1,103 +1,173 @@
 """The mystery host's pages."""
 
-from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, cast, get_args
+from typing import cast, get_args
 
 from fastapi import Request
 from starlette.responses import Response
 
-from app.core.errors import Invalid, OutOfTurn
-from app.pages import forms, render, stage, words
-from app.pages.charts import TONES, Axis, Plot, Series, share_axis
+from app.core.errors import Invalid, NotFound, OutOfTurn
+from app.core.game import Game
+from app.pages import formats as f
+from app.pages import forms, render, stage, unfinished, words
+from app.pages.charts import TONES, Axis, Figure, Plot, Series, share_axis
 from app.pages.figures import hosts as host_figures
 from app.pages.forms import Form
 from app.pages.play import read_move
+from app.pages.stage import Stage
 from app.play import mystery
 from app.play.mystery import Lineup, Mystery
 from app.web.services import database
 
 router = render.page_router()
+_DASHES = 4
 
 
-def _trail(match: Mystery) -> Plot:
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    detail: str = ""
+
+
+def _verdict(match: Mystery) -> Verdict | None:
+    if match.truth is None or match.guess is None:
+        return None
+    if match.bias:
+        truth = f.percent(float(Fraction(match.truth)))
+        guess = f.percent(float(Fraction(match.guess)))
+        return Verdict(f"His bias was {truth}. You said {guess}.")
+    name, habit = words.HOSTS[match.truth]
+    if match.guess == match.truth:
+        return Verdict(f"You named him: {name}.", habit)
+    return Verdict(f"Not this time: {name}.", f"{habit} You said: {words.HOST_NAMES[match.guess]}.")
+
+
+def _belief(match: Mystery) -> Figure:
+    if match.bias:
+        truth = float(Fraction(match.truth)) if match.truth else None
+        return host_figures.bias_belief(match.bias, truth)
+    bars = host_figures.host_belief(match.names, match.belief_now.chances, match.truth)
+    if match.in_hand:
+        bars.note = "This takes in the door that he opened in the unfinished game."
+    return bars
+
+
+def _trail(match: Mystery) -> Plot | None:
+    if not match.names or not match.finished_games:
+        return None
     beliefs = [belief.chances for belief in match.beliefs]
-    series = [
-        Series(
-            words.HOSTS[name][0],
-            [(game, each[index].value) for game, each in enumerate(beliefs)],
-            TONES[index],
-            index % 4,
-        )
-        for index, name in enumerate(match.names)
-    ]
-    games = Axis("Games played", 0, max(len(beliefs) - 1, 1), whole=True)
+    series = []
+    for index, name in enumerate(match.names):
+        points = [(game, chances[index].value) for game, chances in enumerate(beliefs)]
+        series.append(Series(words.HOST_NAMES[name], points, TONES[index], index % _DASHES))
+    games = Axis("Games finished", 0, len(match.finished_games), whole=True)
     return Plot("How the belief moved", games, share_axis("Posterior chance"), series, tall=10)
 
 
-def _context(match: Mystery, fresh: bool, form: Form) -> dict[str, Any]:
-    last = match.games[-1] if match.games else None
-    game = None if fresh and last and last.ending else last
-    number = len(match.games) + (game is None)
+def _game_on_stage(match: Mystery, wants_next: bool) -> Game | None:
+    """None is the next game, before its pick."""
+    if match.in_hand:
+        return match.in_hand
+    if not match.games or (wants_next and not match.is_full):
+        return None
+    return match.games[-1]
+
+
+def _stage(match: Mystery, game: Game | None, number: int) -> Stage:
     shown = stage.for_game(mystery.stated_rules(match.lineup), game, match.odds(game), game=number)
-    if match.bias:
-        belief: Any = host_figures.bias_belief(match.bias, float(Fraction(match.truth)) if match.truth else None)
-        if game is None:
-            shown.headline = "Pick door 1."
-            shown.says = "A die placed the car. In this match you always start on door 1."
-            for door in shown.doors[1:]:
-                door.enabled, door.tag, door.tone = False, "", ""
-    else:
-        belief = host_figures.host_belief(match.names, match.beliefs[-1].chances, match.truth)
+    if match.bias and game is None:
+        shown.headline = "Pick door 1."
+        shown.says = "A die placed the car. In this match you always start on door 1."
+        for door in shown.doors[1:]:
+            door.enabled = False
+            door.tag = ""
+            door.tone = ""
+    return shown
+
+
+def _show(request: Request, match: Mystery, form: Form, status: int = 200, notice: str = "") -> Response:
+    here = f"/mystery/{match.id}"
+    next_game = forms.link(here, next=1)
+    game = _game_on_stage(match, wants_next=forms.query(request).ticked("next"))
+    number = len(match.games) if game else match.due
     form.values.setdefault("guess", "0.5")
-    return {
-        "biases": [f"{float(Fraction(q)):.2f}" for q in (match.truth, match.guess) if q] if match.bias else [],
-        "match": match,
-        "stage": shown,
-        "finished": bool(game and game.ending),
-        "can_go_on": len(match.games) < mystery.MAX_GAMES,
-        "belief": belief,
-        "trail": _trail(match) if match.names and match.finished_games else None,
-        "form": form,
-    }
+    return render.live(
+        request,
+        "modes/mystery.html",
+        "modes/mystery_page.html",
+        status,
+        notice=notice,
+        match=match,
+        here=here,
+        address=here if game else next_game,
+        next_game=next_game if game and game.ending and not match.is_full else None,
+        number=number,
+        stage=_stage(match, game, number),
+        verdict=_verdict(match),
+        belief=_belief(match),
+        trail=_trail(match),
+        form=form,
+    )
 
 
-def _show(request: Request, match: Mystery, form: Form, fresh: bool = False) -> Response:
-    template = "modes/mystery.html" if render.is_partial(request) else "modes/mystery_page.html"
-    return render.page(request, template, 422 if form.errors else 200, **_context(match, fresh, form))
+async def _start_page(request: Request, status: int = 200, notice: str = "") -> Response:
+    offers = await unfinished.mysteries(request)
+    context = {"lineups": mystery.LINEUPS, "names": unfinished.LINEUP_NAMES, "offers": offers, "notice": notice}
+    return render.welcome(request, render.page(request, "modes/mystery_start.html", status, **context))
+
+
+async def _gone(request: Request, refusal: NotFound) -> Response:
+    if render.is_partial(request):
+        raise refusal
+    return await _start_page(request, refusal.status, refusal.message)
 
 
 @router.get("/mystery")
 async def choose_a_lineup(request: Request) -> Response:
-    return render.welcome(request, render.page(request, "modes/mystery_start.html", lineups=mystery.LINEUPS))
+    return await _start_page(request)
 
 
 @router.post("/mystery")
 async def start(request: Request) -> Response:
     form = await forms.posted(request)
-    lineup, key = cast(Lineup, form.choice("lineup", *get_args(Lineup))), form.key
-    match = await database(request).write(mystery.start, key + lineup, lineup, render.visitor(request))
+    lineup = cast(Lineup, form.choice("lineup", *get_args(Lineup)))
+    match = await database(request).write(mystery.start, form.key + lineup, lineup, render.visitor(request))
     return render.redirect(request, f"/mystery/{match.id}")
 
 
 @router.get("/mystery/{match_id}")
 async def show(request: Request, match_id: str) -> Response:
-    match = await database(request).read(mystery.load, match_id)
-    return _show(request, match, Form(), fresh=forms.query(request).ticked("next"))
+    try:
+        match = await database(request).read(mystery.load, match_id)
+    except NotFound as refusal:
+        return await _gone(request, refusal)
+    return _show(request, match, Form())
+
+
+async def _act(request: Request, match_id: str, form: Form) -> Mystery:
+    if "guess" in form.values:
+        return await database(request).write(mystery.guess, match_id, form.get("guess"))
+    return await database(request).write(mystery.move, match_id, form.whole("game", 1, 1000), read_move(form))
 
 
 @router.post("/mystery/{match_id}")
 async def play(request: Request, match_id: str) -> Response:
     form = await forms.posted(request)
     try:
-        with suppress(OutOfTurn):
-            if "guess" in form.values:
-                await database(request).write(mystery.guess, match_id, form.get("guess"))
-            else:
-                await database(request).write(mystery.move, match_id, form.whole("game", 1, 1000), read_move(form))
-    except Invalid as error:
-        form.errors["guess"] = error.message
-    match = await database(request).read(mystery.load, match_id)
-    if render.is_partial(request) or form.errors:
-        return _show(request, match, form)
+        match = await _act(request, match_id, form)
+    except NotFound as refusal:
+        return await _gone(request, refusal)
+    except OutOfTurn as refusal:
+        match = await database(request).read(mystery.load, match_id)
+        return _show(request, match, Form(), refusal.status, unfinished.OVERTAKEN)
+    except Invalid as refusal:
+        match = await database(request).read(mystery.load, match_id)
+        if "guess" not in form.values:
+            return _show(request, match, Form(), refusal.status, refusal.message)
+        form.errors["guess"] = refusal.message
+        return _show(request, match, form, refusal.status)
+
+    if render.is_partial(request):
+        return _show(request, match, Form())
     return render.redirect(request, f"/mystery/{match.id}")
