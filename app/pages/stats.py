@@ -1,18 +1,19 @@
 """The statistics page, and a visitor's own history."""
 
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 from fastapi import Request
 from starlette.responses import Response
 
 from app.core.errors import Invalid
+from app.core.posterior import check_playable
 from app.core.rules import CLASSIC, Rules
 from app.pages import formats as f
-from app.pages import forms, render
-from app.pages.charts import Bar, Bars, Figure, Table
+from app.pages import forms, render, words
+from app.pages.charts import Figure
 from app.pages.figures import outcomes
-from app.play import history, solo, stats
+from app.play import history, matches, solo, stats
 from app.play.records import Source
 from app.play.stats import RulesStats
 from app.play.tally import Breakdown
@@ -21,6 +22,7 @@ from app.web import downloads
 from app.web.services import database, services
 
 router = render.page_router()
+_NOBODY = "nobody"  # the scope of a browser that keeps no cookies
 
 
 @dataclass(frozen=True)
@@ -31,63 +33,128 @@ class _Choice:
     rules: Rules | None
     skip: int
 
+    def address(self, rules: Rules | None = None, **values: object) -> str:
+        """The same people's games."""
+        who = "me" if self.mine else None
+        source = "api" if self.source == "api" else None
+        return forms.link("/stats", rules, who=who, source=source, **values)
+
+
+@dataclass(frozen=True)
+class _Link:
+    text: str
+    address: str
+    is_current: bool
+    detail: str = ""
+
 
 def _choice(request: Request) -> _Choice:
     form = forms.query(request)
-    mine, source = form.choice("who", "everyone", "me") == "me", cast(Source, form.choice("source", "browser", "api"))
-    rules = forms.rules_from(form) if form.has_any((*forms.RULE_FIELDS, "rules")) else None
-    scope = (render.visitor(request) or "nobody") if mine else stats.EVERYONE
-    return _Choice(scope, mine, source, rules, form.whole("skip", 0, 10**9, 0))
+    mine = form.choice("who", "everyone", "me") == "me"
+    return _Choice(
+        scope=_owner(request) if mine else stats.EVERYONE,
+        mine=mine,
+        source=cast(Source, form.choice("source", "browser", "api")),
+        rules=forms.rules_from(form) if form.has_any((*forms.RULE_FIELDS, "rules")) else None,
+        skip=form.whole("skip", 0, 10**9, 0),
+    )
 
 
-def _load(tx: Transaction, choice: _Choice) -> dict[str, object]:
+def _owner(request: Request) -> str:
+    return render.visitor(request) or _NOBODY
+
+
+def _whose_games(tx: Transaction, choice: _Choice) -> list[_Link]:
+    """Only the games that this page follows are counted, so that no count goes stale."""
+
+    def counted(name: str, source: Source) -> str:
+        return f"{name} · {f.count(stats.games_played(tx, choice.scope, source=source), 'game')}"
+
+    everyone = forms.link("/stats", choice.rules)
+    mine = forms.link("/stats", choice.rules, who="me")
+    programs = forms.link("/stats", choice.rules, source="api")
+    if choice.mine:
+        return [
+            _Link("Everyone", everyone, False),
+            _Link(counted("Mine", choice.source), mine, True),
+            _Link("Programs (API)", programs, False),
+        ]
+    return [
+        _Link(counted("Everyone", "browser"), everyone, choice.source == "browser"),
+        _Link("Mine", mine, False),
+        _Link(counted("Programs (API)", "api"), programs, choice.source == "api"),
+    ]
+
+
+def _rules_link(choice: _Choice, rules: Rules, games: int, is_current: bool) -> _Link:
+    detail = f.count(games, "game")
+    if not rules.host.preset:
+        detail = f"{detail}. {words.story(rules)}"
+    # The doors are named, since an address with no rules in it means the most played.
+    return _Link(words.title(rules), choice.address(rules, doors=rules.doors), is_current, detail)
+
+
+def _choices_made(choice: _Choice, found: RulesStats, results: Breakdown) -> list[Figure]:
+    by_game = outcomes.own_switching if choice.mine else outcomes.switching
+    by_odds = outcomes.own_with_and_without_odds if choice.mine else outcomes.with_and_without_odds
+    if not results.switching:
+        return []
+    if choice.source == "api":
+        return [by_game(results.switching)]
+    return [by_game(results.switching), by_odds(found.odds_shown, found.odds_hidden)]
+
+
+def _figures(choice: _Choice, found: RulesStats, results: Breakdown) -> list[Figure]:
+    if not results.games:
+        return []
+    shown: list[Figure] = [outcomes.stay_against_switch(results)]
+    if results.if_stayed.games:
+        shown.append(outcomes.both_ways(results))
+    shown += _choices_made(choice, found, results)
+    if results.plans:
+        shown.append(outcomes.plans(results))
+    return [*shown, outcomes.every_outcome(results)]
+
+
+def _is_playable(rules: Rules) -> bool:
+    try:
+        check_playable(rules)
+    except Invalid:
+        return False
+    return True
+
+
+def _load(tx: Transaction, choice: _Choice) -> dict[str, Any]:
     played = stats.most_played(tx, choice.scope, choice.source, choice.skip)
     rules = choice.rules or (played[0][0] if played else CLASSIC)
     found = stats.for_rules(tx, choice.scope, rules)
     results = found.browser if choice.source == "browser" else found.api
+
+    rule_sets = [_rules_link(choice, each, games, each == rules) for each, games in played]
+    has_others = choice.skip or not all(link.is_current for link in rule_sets)
     return {
-        "choice": choice,
-        "played": played,
-        "more": choice.skip + stats.PAGE if len(played) == stats.PAGE else None,
-        "totals": {source: stats.games_played(tx, choice.scope, source=source) for source in ("browser", "api")},
+        "whose_games": _whose_games(tx, choice),
         "rules": rules,
-        "results": results,
-        "figures": _figures(found, results, choice.source) if results.games else [],
+        "playable": _is_playable(rules),
+        "games": results.games,
+        "figures": _figures(choice, found, results),
+        "rule_sets": rule_sets if has_others else [],
+        "more": choice.address(skip=choice.skip + stats.PAGE) if len(played) == stats.PAGE else None,
     }
 
 
-def _figures(found: RulesStats, results: Breakdown, source: Source) -> list[Figure]:
-    shown: list[Figure] = [outcomes.stay_against_switch(results)]
-    shown += [outcomes.both_ways(results)] if results.if_stayed.games else []
-    shown += [outcomes.switching(results.switching)] if results.switching else []
-    shown += [_with_and_without_odds(found)] if source == "browser" and results.if_stayed.games else []
-    shown += [outcomes.plans(results)] if results.plans else []
-    lines = {
-        "Stayed": results.stay,
-        "Switched": results.switch,
-        "Forced to move": results.forced,
-        "No offer": results.no_offer,
-        "Spoiled": results.spoiled,
-    }
-    rows = [(name, line.games, line.wins, line.rate, line.expected) for name, line in lines.items()]
-    note = "Exact is the mean chance, given what was seen, of the door that was chosen in these same games."
-    return [*shown, Table("Every outcome", ["Outcome", "Games", "Won", "Rate (95%)", "Exact"], rows, note)]
-
-
-def _with_and_without_odds(found: RulesStats) -> Bars:
-    bars, findings = [], []
-    for label, part in (("showing", found.odds_shown), ("hidden", found.odds_hidden)):
-        rate = part.switch_share
-        text = f"{part.switch.games:,} of {part.if_stayed.games:,}" if rate else "no games yet"
-        bars.append(Bar(f"Odds {label}", rate, "switch", text=text))
-        findings += [f"{f.percent(rate.value, 0)} with the odds {label}"] if rate else []
-    return Bars(f"Switching: {', '.join(findings)}", bars, "Decisions to switch")
+def _has_no_history(tx: Transaction, owner: str) -> bool:
+    return not stats.games_played(tx, owner) and not matches.owned(tx, owner)
 
 
 @router.get("/stats")
 async def statistics(request: Request) -> Response:
-    context = await database(request).read(_load, _choice(request))
-    return render.welcome(request, render.page(request, "stats/page.html", query=request.url.query, **context))
+    choice = _choice(request)
+    context = await database(request).read(_load, choice)
+    # The address outlives the news, so it is checked.
+    erased = forms.query(request).ticked("erased") and await database(request).read(_has_no_history, _owner(request))
+    page = render.page(request, "stats/page.html", query=request.url.query, mine=choice.mine, erased=erased, **context)
+    return render.welcome(request, page)
 
 
 @router.get("/stats/live")
@@ -104,7 +171,7 @@ async def live_statistics(request: Request) -> Response:
 
 @router.get("/stats/history.csv")
 async def download_history(request: Request) -> Response:
-    return downloads.csv_file(request, history.sheet(render.visitor(request) or "nobody"), "monty-history.csv")
+    return downloads.csv_file(request, history.sheet(_owner(request)), "monty-history.csv")
 
 
 @router.post("/stats/erase")
@@ -113,4 +180,4 @@ async def erase_history(request: Request) -> Response:
         raise Invalid("Tick the box to confirm. Nothing was erased.")
     if owner := render.visitor(request):
         await solo.erase(database(request), owner)
-    return render.redirect(request, "/stats?who=me")
+    return render.new_deck(request, render.redirect(request, "/stats?who=me&erased=yes"))
