@@ -1,0 +1,109 @@
+"""The same sum in a screening test, and for the three prisoners."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from app.core import bayes, numbers
+from app.core.numbers import HALF, ONE, ZERO
+from app.core.rules import CLASSIC
+from app.pages import formats as f
+from app.pages.charts import Crowd, Dots
+from app.pages.forms import Form
+from app.pages.lab import bayes as bayes_view
+from app.pages.learn.chapter import NO_LINKS, Chapter, Links, headcount, lab_link, read_chance
+
+_PEOPLE = 1000
+_DOTS_IN_A_ROW = 50
+_STARTS = {"ill": "0.05", "caught": "0.8", "false_alarms": "0.1"}
+
+
+@dataclass(frozen=True)
+class _Screening:
+    ill: Fraction
+    caught: Fraction
+    false_alarms: Fraction
+
+    @property
+    def true_positives(self) -> Fraction:
+        return self.ill * self.caught
+
+    @property
+    def false_positives(self) -> Fraction:
+        return (1 - self.ill) * self.false_alarms
+
+    @property
+    def ill_if_positive(self) -> Fraction | None:
+        if not self.true_positives and not self.false_positives:
+            return None
+        weights, _ = numbers.on_common_denominator([self.ill, 1 - self.ill])
+        return bayes.update(weights, [self.caught, self.false_alarms]).posterior[0]
+
+
+def _headline(right: Fraction | None) -> str:
+    if right is None:
+        return "Nobody tests positive, so there is no positive test to judge"
+    if right == 0:
+        return "Every positive test is a false alarm"
+    if right == 1:
+        return "Every positive test is right"
+    return f"The chance that a positive test is right: {f.both(right)}"
+
+
+def _crowd(name: str, share: Fraction, positive_share: Fraction, tone: str) -> Crowd:
+    people = _PEOPLE * share
+    positives = _PEOPLE * positive_share
+    caption = f"Positive tests: {headcount(positives)}"
+    return Crowd(f"{name}: {headcount(people)}", round(people), round(positives), tone, caption)
+
+
+def _note(test: _Screening) -> str:
+    kinds = (test.true_positives, test.false_positives)
+    rarest = min((share for share in kinds if share), default=ONE)
+    if _PEOPLE * rarest >= 1:
+        return f"Of {_PEOPLE:,} people."
+    return f"Of {_PEOPLE:,} people. The headline also counts the positive tests that are too rare to have a dot."
+
+
+def _dots(test: _Screening) -> Dots:
+    crowds = [
+        _crowd("Ill", test.ill, test.true_positives, "fifth"),
+        _crowd("Well", 1 - test.ill, test.false_positives, "third"),
+    ]
+    return Dots(_headline(test.ill_if_positive), crowds, _note(test), _DOTS_IN_A_ROW)
+
+
+def _links(test: _Screening) -> Links:
+    if test.ill_if_positive is None:
+        return Links(CLASSIC, note="The lab needs evidence that can happen, so let someone test positive.")
+    ill = {"name1": "Ill", "prior_1": test.ill, "likelihood_1": test.caught}
+    well = {"name2": "Well", "prior_2": 1 - test.ill, "likelihood_2": test.false_alarms}
+    return Links(CLASSIC, lab_link("bayes", None, evidence="a positive test", **ill, **well))
+
+
+def _prisoners() -> dict[str, Any]:
+    names = ["A is pardoned", "B is pardoned", "C is pardoned"]
+    figures: dict[str, Any] = bayes_view.solve(names, [1, 1, 1], [HALF, ZERO, ONE], "B is named")["figures"]
+    return figures
+
+
+def explore(form: Form) -> dict[str, Any]:
+    asked = _Screening(*map(Fraction, _STARTS.values())).ill_if_positive
+    assert asked
+    shown = {"answer": f.percent(float(asked), 0), "prisoners": _prisoners()}
+
+    ill, caught, false_alarms = (read_chance(form, name, start) for name, start in _STARTS.items())
+    if ill is None or caught is None or false_alarms is None:
+        return shown | {"links": NO_LINKS, "dots": None}
+    test = _Screening(ill, caught, false_alarms)
+    return shown | {"links": _links(test), "dots": _dots(test)}
+
+
+CHAPTER = Chapter(
+    title="The same mistake elsewhere",
+    blurb="A screening test and three prisoners.",
+    question="You test positive. What is the chance that you are ill?",
+    choices=("30%", "50%", "80%"),
+    explore=explore,
+    fields=tuple(_STARTS),
+)
