@@ -1,16 +1,17 @@
-"""The outermost layer: the proxy's prefix, the size of a body, cross-site requests, and security headers."""
+"""The outermost layer: the proxy's prefix, misspelt addresses, large bodies, cross-site requests and headers."""
 
 from collections.abc import Callable
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.core.errors import Forbidden, Refusal
 from app.settings import Settings
 from app.web.memory import BodyMeter
+from app.web.spelling import right_spelling
 
 MAX_BODY = 2 * 1024 * 1024
 _POLICY = b"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; object-src 'none'"
@@ -29,7 +30,9 @@ class TooLarge(Refusal):
 
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings, refuse: Callable[[Request, Refusal], Response]) -> None:
-        self.app, self.prefix, self.refuse = app, settings.prefix, refuse
+        self.app = app
+        self.prefix = settings.prefix
+        self.refuse = refuse
         self.bodies = BodyMeter()
         self.public_host = urlsplit(settings.public_url or "").netloc
 
@@ -46,9 +49,25 @@ class Guard:
                 message["headers"] = [*message["headers"], *extra]
             await send(message)
 
-        if scope["method"] not in ("GET", "HEAD") and (refusal := self._objection(scope)):
-            return await self.refuse(Request(scope), refusal)(scope, receive, send_with_headers)
-        return await self.app(scope, receive, send_with_headers)
+        answer = self._own_answer(scope) or self.app
+        return await answer(scope, receive, send_with_headers)
+
+    def _own_answer(self, scope: Scope) -> Response | None:
+        if scope["method"] in ("GET", "HEAD"):
+            return self._correction(scope)
+        if refusal := self._objection(scope):
+            return self.refuse(Request(scope), refusal)
+        return None
+
+    def _correction(self, scope: Scope) -> Response | None:
+        """A redirect, since a browser sends a page's cookies only to its right spelling."""
+        path = right_spelling(scope["path"])
+        if path == scope["path"]:
+            return None
+        address = self.prefix + quote(path)
+        if query := scope["query_string"]:
+            address += "?" + query.decode("latin-1")
+        return RedirectResponse(address, 307)
 
     def _objection(self, scope: Scope) -> Refusal | None:
         headers = Headers(scope=scope)
