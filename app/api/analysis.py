@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import Request
-from pydantic import Field
+from pydantic import Field, PlainValidator
 
 from app.api import common
 from app.core import bayes, explanation, inference, information
@@ -219,7 +219,9 @@ async def infer_the_host(request: Request, body: InferenceRequest) -> InferenceR
 
 class BayesRequest(Spec):
     model_config = common.examples({"prior": ["5%", "95%"], "likelihood": [0.8, 0.1]})
-    prior: WeightList
+    prior: Annotated[tuple[int, ...], PlainValidator(bayes.read_priors, json_schema_input_type=list[float | str])] = (
+        Field(description="A weight for each hypothesis. Percentages must add up to 100%.")
+    )
     likelihood: list[Probability] = Field(max_length=bayes.MAX_HYPOTHESES)
 
 

@@ -3,14 +3,46 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 
+from app.core import numbers
 from app.core.errors import Impossible, Invalid
 from app.core.numbers import ZERO, on_common_denominator
 from app.core.work import spend
 
 MAX_HYPOTHESES = 100
+ONE_HYPOTHESIS = "One hypothesis alone is certain, whatever the evidence. Add another, for the case that it is false."
 _MOST_CASES = 100_000
+_FINEST_ROUNDING = Fraction(1, 10**12)
+
+
+def read_priors(raw: object) -> tuple[int, ...]:
+    """Weights. Chances that leave a hypothesis out are refused, since scaling them up would change the problem."""
+    items = numbers.listed(raw, MAX_HYPOTHESES)
+    weights = numbers.weights(items, MAX_HYPOTHESES)
+    if not any(weights):
+        raise ValueError("Give at least one hypothesis a prior above 0.")
+
+    values = [numbers.weight(item) for item in items]
+    if len(values) == 1 and values[0] < 1:
+        raise ValueError(ONE_HYPOTHESIS)
+    if any(map(numbers.is_percentage, items)) and not _add_up_to_one(values):
+        total = f"{Decimal(f'{float(100 * sum(values)):.12g}'):,f}"
+        raise ValueError(
+            f"These priors add up to {total}%, not 100%. Make them add up, "
+            "or leave out the % signs to use them as weights."
+        )
+    return weights
+
+
+def _add_up_to_one(shares: Sequence[Fraction]) -> bool:
+    """As nearly as their rounding allows: 33.3% three times will do."""
+    last_place = Fraction(1, 100)
+    while last_place > _FINEST_ROUNDING and any(share % last_place for share in shares):
+        last_place /= 10
+    miss = abs(sum(shares, ZERO) - 1)
+    return miss < len(shares) * last_place / 2 and miss <= Fraction(1, 100)
 
 
 @dataclass(frozen=True)
@@ -33,13 +65,13 @@ def update(weights: Sequence[int], likelihood: Sequence[Fraction]) -> Update:
     return Update(prior, list(likelihood), product, [each / evidence for each in product], evidence)
 
 
-def whole_cases(shares: Sequence[Fraction], least: int = 100) -> int | None:
+def whole_cases(shares: Sequence[Fraction], least: int = 100, most: int = _MOST_CASES) -> int | None:
     """A round number of cases of which each share is a whole count, if there is one small enough to picture."""
-    if any(share.denominator > _MOST_CASES for share in shares):
+    if any(share.denominator > most for share in shares):
         return None
     common = on_common_denominator(shares)[1]
     rounds = (math.lcm(common, step) for step in (least, 10))
     cases = next((each for each in rounds if each <= 10 * least), common)
     while cases < least:
         cases *= 10
-    return cases if cases <= _MOST_CASES else None
+    return cases if cases <= most else None

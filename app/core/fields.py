@@ -1,7 +1,7 @@
 """Field types shared by every form and JSON body, and the plain wording of their errors."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
 from typing import Annotated, Any, TypeVar
@@ -19,14 +19,15 @@ from pydantic import (
 )
 from pydantic_core import from_json
 
-from app.core import numbers
+from app.core import numbers, numerals
 from app.core.errors import Invalid
 from app.core.rules import MAX_DOORS
 from app.core.text import as_typed, is_blank, visible
 from app.core.text import folded as folded
 
 Model = TypeVar("Model", bound=BaseModel)
-_RUN = re.compile(r"\b([0-9]{1,4})[-–]([0-9]{1,4})\b")
+_RUN_SIGN = re.compile(r" ?(?:-|~|to|\.{2,3}) ?")
+_LONGEST_WORD = 200
 NUMBER_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string"}]}
 
 
@@ -105,25 +106,65 @@ def read_json(text: str | bytes) -> Any:
 
 
 def word(raw: object) -> object:
-    return raw.strip().lower().replace("-", "_").replace(" ", "_") if isinstance(raw, str) else raw
+    """A choice among fixed words, however it was cased or spaced."""
+    if not isinstance(raw, str) or len(raw) > _LONGEST_WORD:
+        return raw
+    return folded(raw).replace("-", "_").replace(" ", "_")
+
+
+def read_door(raw: object) -> int:
+    """The rules say how many doors there are, so the message names no last one."""
+    number = numbers.whole_or_none(raw)
+    if number is None or not 1 <= number <= MAX_DOORS:
+        raise ValueError("Give a door by its number in this game, such as 1.")
+    return number
+
+
+def whole_items(raw: object) -> Sequence[object]:
+    """The items of a list in which a comma cannot be a decimal point. A lone number is a list of one."""
+    if isinstance(raw, int | float):
+        return [raw]
+    if isinstance(raw, str):
+        raw = _list_text(raw).replace(",", " ").replace(";", " ").replace(":", " ")
+    return numbers.listed(raw, MAX_DOORS)
+
+
+def _list_text(typed: str) -> str:
+    if len(typed) > MAX_DOORS * numerals.LONGEST:
+        raise ValueError("That list is too long. Give fewer items.")
+    # No list has a door 000, so this is door 1000.
+    return re.sub(r"\b1[,.' ]000\b", "1000", numerals.in_ascii(typed))
 
 
 def door_list(raw: object) -> tuple[int, ...]:
-    """As text, a run of doors can be written 2-99."""
-    if isinstance(raw, str):
-        raw = _RUN.sub(lambda run: " ".join(map(str, range(int(run[1]), int(run[2]) + 1))) or run[0], raw, 20)
-    items = raw.replace(",", " ") if isinstance(raw, str) else [raw] if isinstance(raw, int | float) else raw
-    return tuple(numbers.whole(item, 1, MAX_DOORS) for item in numbers.listed(items, MAX_DOORS))
+    """As text, a run of doors can be written 2-99 or 2 to 99."""
+    if not isinstance(raw, str):
+        return tuple(map(read_door, whole_items(raw)))
+
+    doors: list[int] = []
+    for item in whole_items(_RUN_SIGN.sub("~", _list_text(raw))):
+        doors += _run_of_doors(str(item))
+        if len(doors) > MAX_DOORS:
+            raise ValueError("That is more doors than any game has. List each door once.")
+    return tuple(doors)
+
+
+def _run_of_doors(text: str) -> range:
+    ends = [read_door(end) for end in text.split("~")]
+    if len(ends) > 2 or ends[0] > ends[-1]:
+        raise ValueError("Write a run of doors from low to high, such as 2-3, or list them, such as 3 2.")
+    return range(ends[0], ends[-1] + 1)
 
 
 def weight_list(raw: object) -> tuple[int, ...]:
-    if not any(weights := numbers.weights(raw, MAX_DOORS)):
+    weights = numbers.weights(raw, MAX_DOORS)
+    if not any(weights):
         raise ValueError("At least one weight must be above 0.")
     return weights
 
 
 Word = BeforeValidator(word)
-Door = Annotated[int, whole(1, MAX_DOORS)]
+Door = Annotated[int, PlainValidator(read_door, json_schema_input_type=int)]
 DoorList = Annotated[tuple[int, ...], PlainValidator(door_list, json_schema_input_type=list[int])]
 Seed = Annotated[int, whole(0, 2**64 - 1)]
 Probability = Annotated[

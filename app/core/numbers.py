@@ -1,112 +1,119 @@
-"""Numbers as people type them, read exactly."""
+"""Numbers from outside, read exactly and held within bounds. `numerals` knows how they are written."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from app.core import numerals
+from app.core.numerals import is_percentage as is_percentage
+from app.core.numerals import split_list as split_list
 from app.core.work import spend
 
-ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
+ZERO = Fraction(0)
+HALF = Fraction(1, 2)
+ONE = Fraction(1)
 MAX_DIGITS = 60
 TOO_LARGE = 10**MAX_DIGITS
 
-_GROUPED = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+"
-# The bounded exponent matters: Fraction("1e999999999") would not return.
-_DECIMAL = rf"(?:{_GROUPED}|(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]{{1,2}})?)"
-_NUMBER = re.compile(rf"([+-]?{_DECIMAL})\s*(?:/\s*({_DECIMAL}))?\s*(%?)")
-_WHOLE = re.compile(r"[0-9]+|[1-9][0-9]{0,2}([,.\s_'])[0-9]{3}(\1[0-9]{3})*")
-_HINT = "Write a number such as 1/3, 0.25 or 25%."
+_TOO_LONG = f"Use a number of at most {MAX_DIGITS} digits."
+_TOO_FINE = f"These weights need over {MAX_DIGITS} digits on a common denominator. Round them."
+_NOT_A_CHANCE = "A chance lies between 0 and 1. Write it as 1/3, 0.25 or 25%."
 
 
 def number(raw: object) -> Fraction:
     """0.1 is exactly 1/10, whether it comes as a float or as text."""
     if isinstance(raw, bool) or not isinstance(raw, int | float | str | Fraction):
-        raise ValueError(_HINT)
-    value = Fraction(raw) if isinstance(raw, int | Fraction) else _read(str(raw))
+        raise ValueError(numerals.HINT)
+
+    if isinstance(raw, int | Fraction):
+        value = Fraction(raw)
+    elif len(str(raw)) > numerals.LONGEST:
+        raise ValueError(_TOO_LONG)
+    else:
+        value = numerals.read(str(raw))
+
     if abs(value.numerator) >= TOO_LARGE or value.denominator >= TOO_LARGE:
-        raise ValueError(f"Use a number of at most {MAX_DIGITS} digits.")
+        raise ValueError(_TOO_LONG)
     return value
-
-
-def _read(text: str) -> Fraction:
-    if len(text) > 3 * MAX_DIGITS:
-        raise ValueError(f"Use a number of at most {MAX_DIGITS} digits.")
-    if not (match := _NUMBER.fullmatch(typed := text.strip().lower().replace("−", "-"))):
-        raise ValueError(f"“{text.strip()}” is not a number that can be used here. {_HINT}" if typed else _HINT)
-    if re.fullmatch(_GROUPED, typed.lstrip("+-")) and typed.count(",") == 1:
-        raise ValueError(
-            f"“{typed}” could be {typed.replace(',', '')} or {typed.replace(',', '.')}. Write one of those."
-        )
-    top, bottom = _part(match[1], match[3]), _part(match[2] or "1", "")
-    if not bottom:
-        raise ValueError(f"A fraction cannot have 0 below the line. {_HINT}")
-    return top / bottom / (100 if match[3] else 1)
-
-
-def _part(text: str, percent: str) -> Fraction:
-    """A comma marks thousands in 1/1,000 and in 1,000,000, and a decimal in 0,25 and in 33,333%."""
-    thousands = re.fullmatch(_GROUPED, text.lstrip("+-")) and (text.count(",") > 1 or not percent)
-    return Fraction(text.replace(",", "" if thousands else "."))
 
 
 def probability(raw: object) -> Fraction:
-    value = number(raw)
+    try:
+        value = number(raw)
+    except numerals.Ambiguous as doubt:
+        if any(number(reading) > 1 for reading in doubt.readings):
+            raise ValueError(_NOT_A_CHANCE) from None
+        raise
     if not 0 <= value <= 1:
-        raise ValueError("A chance lies between 0 and 1. Write it as 1/3, 0.25 or 25%.")
+        raise ValueError(_NOT_A_CHANCE)
     return value
 
 
-def whole(raw: object, least: int, most: int) -> int:
-    if type(raw) is int and least <= raw <= most:
+def whole_or_none(raw: object) -> int | None:
+    if type(raw) is int:
         return raw
-    if isinstance(raw, str) and len(raw) < MAX_DIGITS and _WHOLE.fullmatch(raw.strip()):
-        raw = int(re.sub(r"\D", "", raw))
+    if isinstance(raw, str):
+        return numerals.read_whole(raw) if len(raw) < MAX_DIGITS else None
     try:
-        value = None if isinstance(raw, str) and "," in raw else number(raw)
+        value = number(raw)
     except ValueError:
-        value = None
-    if value is None or value.denominator != 1 or not least <= value <= most:
-        raise ValueError(f"Use a whole number from {least:,} to {most:,}.")
-    return int(value)
+        return None
+    return int(value) if value.denominator == 1 else None
 
 
-def _is_a_list(item: str) -> bool:
-    return "," in item and not _NUMBER.fullmatch(item[: 3 * MAX_DIGITS].lower())
-
-
-def split_list(text: str) -> list[str]:
-    """Items parted by semicolons, spaces, colons or commas. Beside another separator, `0,5` is a decimal."""
-    text = re.sub(r"\s*/\s*", "/", re.sub(r"(?<!\s)\s+%", "%", " ".join(text.split()))).strip("[]() ,;")
-    items = [item for part in re.split(r"[;:\s]+", text) if (item := part.strip(","))]
-    if len(items) == 1 or any(map(_is_a_list, items)):
-        return [part for item in items for part in item.split(",") if part]
-    return items
+def whole(raw: object, least: int, most: int) -> int:
+    value = whole_or_none(raw)
+    if value is not None and least <= value <= most:
+        return value
+    if least == most:
+        raise ValueError(f"Use {least:,}, which is the only choice here.")
+    raise ValueError(f"Use a whole number from {least:,} to {most:,}.")
 
 
 def listed(raw: object, most: int) -> Sequence[object]:
-    items = split_list(raw) if isinstance(raw, str) else raw
-    if not isinstance(items, list | tuple):
+    too_many = ValueError("That list is too long. Give fewer items.")
+    if isinstance(raw, str):
+        if len(raw) > most * numerals.LONGEST:
+            raise too_many
+        raw = split_list(raw)
+    if not isinstance(raw, list | tuple):
         raise ValueError("Give a list, such as [3, 2, 1].")
-    if len(items) > most:
-        raise ValueError(f"Give at most {most:,} items.")
-    return items
+    if len(raw) > most:
+        raise too_many
+    return raw
+
+
+def weight(raw: object) -> Fraction:
+    value = number(raw)
+    if value < 0:
+        raise ValueError("A weight cannot be negative. Use 0 or more.")
+    return value
 
 
 def weights(raw: object, most: int) -> tuple[int, ...]:
     """The smallest whole numbers in the same proportions."""
-    values = [number(item) for item in listed(raw, most)]
-    if any(value < 0 for value in values):
-        raise ValueError("A weight cannot be negative. Use 0 or more.")
-    too_fine = ValueError(f"These weights need over {MAX_DIGITS} digits on a common denominator. Round them.")
+    items = listed(raw, most)
+    values = [weight(item) for item in items]
+
+    # In 50, 30, 20% the first two are hardly meant as 5,000% and 3,000%. Zero is the same either way.
+    notations = {is_percentage(item) for item, value in zip(items, values, strict=True) if value}
+    in_proportion = _smallest_whole_numbers(values)
+    if len(notations) > 1 and sum(values) != 1:
+        raise ValueError("These mix percentages with plain numbers. Write them all one way or all the other.")
+    return in_proportion
+
+
+def _smallest_whole_numbers(values: Sequence[Fraction]) -> tuple[int, ...]:
     common = 1
     for value in values:
-        if (common := math.lcm(common, value.denominator)) >= TOO_LARGE:
-            raise too_fine
+        common = math.lcm(common, value.denominator)
+        if common >= TOO_LARGE:
+            raise ValueError(_TOO_FINE)
+
     scaled = [value.numerator * (common // value.denominator) for value in values]
     divisor = math.gcd(*scaled) or 1
     if max(scaled, default=0) // divisor >= TOO_LARGE:
-        raise too_fine
+        raise ValueError(_TOO_FINE)
     return tuple(each // divisor for each in scaled)
 
 

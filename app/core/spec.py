@@ -9,17 +9,36 @@ from pydantic import AfterValidator, BeforeValidator, Field, GetPydanticSchema, 
 
 from app.core import numbers
 from app.core.errors import Invalid
-from app.core.fields import FieldError, Probability, Spec, WeightList, door_list, parse, whole, word
+from app.core.fields import FieldError, Probability, Spec, parse, weight_list, whole_items, word
 from app.core.numbers import HALF, ONE
-from app.core.rules import MAX_DOORS, MAX_TABLE_DOORS, PRESETS, Habit, Host, Rules, Weights, host_document
+from app.core.rules import (
+    MAX_DOORS,
+    MAX_PLAY_DOORS,
+    MAX_TABLE_DOORS,
+    PRESETS,
+    Habit,
+    Host,
+    Rules,
+    Weights,
+    host_document,
+)
 
+MIN_DOORS = 3
 HABITS = get_args(Habit)
+_EVEN = ("even", "equal", "uniform")
+# Messages name a setting in the words of its label, which serve for the API too.
+_BESIDE_A_TABLE = {
+    "knows": "A table says all that the host does. Leave out the table, or set how often he knows to 1.",
+    "prefers": "A table says all that the host does. Leave out either the table or which door he prefers.",
+    "bias": "A table says all that the host does. Leave out either the table or the bias.",
+    "may_open_pick": "A table says all that the host does. Leave out the table, or turn off “may open your door”.",
+}
 
 
 def _prefers(raw: object) -> Habit | Weights:
     if word(raw) in HABITS:
         return cast(Habit, word(raw))
-    if isinstance(raw, str) and not any(character.isdigit() for character in raw):
+    if isinstance(raw, str) and not any(character.isnumeric() for character in raw):
         raise ValueError(f"Use {', '.join(HABITS)}, or a weight for each door.")
     return numbers.weights(raw, MAX_DOORS)
 
@@ -50,24 +69,31 @@ class HostSpec(Spec):
 def _preset(raw: object) -> object:
     if isinstance(raw, dict):
         return raw
-    host = raw if isinstance(raw, Host) else PRESETS.get(str(word(raw))) if isinstance(raw, str) else None
-    if host is None:
-        raise ValueError(f"Name one of {', '.join(PRESETS)}, or give the host's settings.")
-    return vars(host)
+    if isinstance(raw, Host):
+        return vars(raw)
+    if isinstance(raw, str) and word(raw) in PRESETS:
+        return vars(PRESETS[str(word(raw))])
+    raise ValueError(f"Name one of {', '.join(PRESETS)}, or give the host's settings.")
 
 
 def _host(spec: HostSpec) -> Host:
     host = Host(**vars(spec))
     if host.table is not None:
-        for name in ("knows", "prefers", "bias", "may_open_pick"):
+        for name, message in _BESIDE_A_TABLE.items():
             if getattr(host, name) != getattr(PRESETS["classic"], name):
-                raise FieldError(name, f"A table says all that the host does. Leave out either the table or {name}.")
+                raise FieldError(name, message)
     if host.bias is not None and host.prefers != "even":
         raise FieldError("bias", "A bias takes the place of which door he prefers. Give one of the two.")
     if host.bias is not None and host.may_open_pick:
-        raise FieldError(
-            "bias", "A bias needs a host who never opens the pick. Give him a weight for each door instead."
-        )
+        raise FieldError("bias", "A bias needs a host who never opens your door. Give a weight for each door instead.")
+    return host
+
+
+def _simplest(host: Host) -> Host:
+    """A bias of 1/2, and equal weights, are ways to choose evenly."""
+    equal_weights = isinstance(host.prefers, tuple) and len(set(host.prefers)) == 1
+    if host.bias == HALF or equal_weights:
+        return replace(host, bias=None, prefers="even")
     return host
 
 
@@ -85,11 +111,39 @@ HostField = Annotated[
 ]
 
 
+def _doors(raw: object) -> int:
+    try:
+        return numbers.whole(raw, MIN_DOORS, MAX_DOORS)
+    except ValueError as error:
+        raise ValueError(f"{error} Up to {MAX_PLAY_DOORS} doors can be played.") from None
+
+
+def _count(raw: object) -> int:
+    """What is no count is read as 0, which `checked` refuses with the limits that these rules set."""
+    return max(numbers.whole_or_none(raw) or 0, 0)
+
+
+def _opens(raw: object) -> tuple[int, ...]:
+    return tuple(_count(item) for item in whole_items(raw))
+
+
+def _prior(raw: object) -> Weights | None:
+    if word(raw) in _EVEN:
+        return None
+    return weight_list(raw)
+
+
 class RulesSpec(Spec):
-    doors: Annotated[int, whole(3, MAX_DOORS)] = Field(3, description="3 to 1,000; up to 100 for play.")
-    cars: Annotated[int, whole(1, MAX_DOORS - 2)] = Field(1, description="Doors that hide a car.")
-    prior: WeightList | None = Field(None, description="With one car: a weight for each door.")
-    opens: Annotated[tuple[int, ...], PlainValidator(door_list, json_schema_input_type=int | list[int])] = Field(
+    doors: Annotated[int, PlainValidator(_doors, json_schema_input_type=int)] = Field(
+        3, description="3 to 1,000; up to 100 for play."
+    )
+    cars: Annotated[int, PlainValidator(_count, json_schema_input_type=int)] = Field(
+        1, description="Doors that hide a car."
+    )
+    prior: Annotated[Weights | None, PlainValidator(_prior, json_schema_input_type=list[float | str] | None)] = Field(
+        None, description="With one car: a weight for each door."
+    )
+    opens: Annotated[tuple[int, ...], PlainValidator(_opens, json_schema_input_type=int | list[int])] = Field(
         (1,), description="Doors that the host opens. A list is a game in stages."
     )
     reshuffle: bool = Field(False, description="Place the cars again before the last decision.")
@@ -102,47 +156,87 @@ def _rules(spec: RulesSpec) -> Rules:
 
 def checked(rules: Rules) -> Rules:
     """Refuse rules that make no game, and spell the rest one way so that equal rules compare equal."""
-    doors, cars, host = rules.doors, rules.cars, rules.host
-    if cars > doors - 2:
-        raise FieldError("cars", f"With {doors} doors there can be at most {doors - 2}. Use fewer cars or more doors.")
-    most = doors - cars - 1
-    if not 1 <= sum(rules.opens) <= most:
-        raise FieldError("opens", f"With these doors and cars the host can open from 1 to {most} in all.")
-    for field, weights in (("prior", rules.prior), ("host.prefers", host.prefers)):
-        if isinstance(weights, tuple) and len(weights) != doors:
-            raise FieldError(field, f"Give {doors} weights, one for each door, not {len(weights)}.")
-    if host.bias is not None and doors != 3:
-        raise FieldError("host.bias", "A bias is for three doors. With more, give the host a weight for each door.")
-    if rules.prior and len(set(rules.prior)) == 1:
-        rules = replace(rules, prior=None)
-    if rules.prior and cars > 1:
+    _check_cars(rules)
+    _check_opens(rules)
+    rules = replace(rules, prior=_checked_prior(rules))
+    _check_host(rules)
+    return replace(rules, host=_simplest(rules.host))
+
+
+def _check_cars(rules: Rules) -> None:
+    most = rules.doors - 2
+    if 1 <= rules.cars <= most:
+        return
+    if most == 1:
+        raise FieldError("cars", "With 3 doors there is room for only one car. Use 1, or add doors.")
+    raise FieldError("cars", f"With {rules.doors:,} doors, use a whole number of cars from 1 to {most}.")
+
+
+def _check_opens(rules: Rules) -> None:
+    most = rules.doors - rules.cars - 1
+    if all(rules.opens) and 1 <= sum(rules.opens) <= most:
+        return
+    if most == 1:
+        raise FieldError("opens", "With these doors and cars the host can open only one door. Use 1, or add doors.")
+    raise FieldError(
+        "opens",
+        f"With these doors and cars the host can open from 1 to {most} in all. "
+        "Give one number, or one for each stage, such as “1, 1”.",
+    )
+
+
+def _checked_prior(rules: Rules) -> Weights | None:
+    if rules.prior is None:
+        return None
+    is_even = len(set(rules.prior)) == 1
+    if rules.cars > 1 and not is_even:
         raise FieldError("prior", "A prior is for one car. Several cars are placed evenly, so leave it out.")
+    _check_length("prior", rules.prior, rules.doors)
+    return None if is_even else rules.prior
+
+
+def _check_length(field: str, weights: Weights, doors: int) -> None:
+    if len(weights) != doors:
+        raise FieldError(field, f"Give {doors:,} weights, one for each door, not {len(weights):,}.")
+
+
+def _check_host(rules: Rules) -> None:
+    host = rules.host
+    if isinstance(host.prefers, tuple):
+        _check_length("host.prefers", host.prefers, rules.doors)
+    if host.bias is not None and rules.doors != 3:
+        raise FieldError("host.bias", "A bias is for three doors. With more, give the host a weight for each door.")
     if host.prefers == "max_entropy" and (reason := outside_theory(rules)):
-        raise FieldError("host", f"The maximum-entropy host is not defined {reason}.")
+        raise FieldError("host", f"The poker face, or maximum-entropy host, is not defined {reason}.")
     if host.table is not None:
         _check_table(rules, host.table)
-    if host.bias == HALF or (isinstance(host.prefers, tuple) and len(set(host.prefers)) == 1):
-        rules = replace(rules, host=replace(host, bias=None, prefers="even"))
-    return rules
 
 
 def outside_theory(rules: Rules) -> str | None:
     """Why the maximum-entropy host and the equilibrium do not apply, if they do not."""
-    faults = {
-        "with several cars. Use one car": rules.cars > 1,
-        "in several stages. Use one stage": rules.stages > 1,
-        "for a host who may not know where the car is. Set knows to 1": rules.host.knows != 1,
-        "for a host who may open the pick. Turn may_open_pick off": rules.host.may_open_pick,
-    }
-    return next((reason for reason, found in faults.items() if found), None)
+    if rules.cars > 1:
+        return "with several cars. Use one car"
+    if rules.stages > 1:
+        return "in several stages. Use one stage"
+    if rules.host.knows != 1:
+        return "for a host who may not know where the car is. Set how often he knows to 1"
+    if rules.host.may_open_pick:
+        return "for a host who may open your door. Turn that off"
+    return None
 
 
 def _check_table(rules: Rules, table: tuple[tuple[Weights, ...], ...]) -> None:
     doors = rules.doors
     if rules.cars > 1 or rules.opens != (1,) or doors > MAX_TABLE_DOORS:
         raise FieldError("host.table", f"A table is for one car, one door opened and up to {MAX_TABLE_DOORS} doors.")
-    if len(table) != doors or any(len(rows) != doors or any(len(row) != doors for row in rows) for rows in table):
-        raise FieldError("host.table", f"Give {doors} weights for each of {doors} cars, for each of {doors} picks.")
+
+    lengths = {len(table), *(len(rows) for rows in table), *(len(row) for rows in table for row in rows)}
+    if lengths != {doors}:
+        raise FieldError(
+            "host.table",
+            f"Give {doors * doors} rows of {doors} weights: a row for each of {doors} cars, for each of {doors} picks.",
+        )
+
     for pick, rows in enumerate(table, 1):
         for car, row in enumerate(rows, 1):
             if not any(row):
@@ -160,6 +254,15 @@ RulesField = Annotated[
 
 class HasRules(Spec):
     rules: RulesField = Field(default_factory=Rules)
+
+
+class _HasHost(Spec):
+    host: HostField
+
+
+def parse_host(document: object) -> Host:
+    """A host apart from any game."""
+    return _simplest(parse(_HasHost, {"host": document}).host)
 
 
 def parse_rules(document: object) -> Rules:

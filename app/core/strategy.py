@@ -1,21 +1,36 @@
 """How a player picks and decides."""
 
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Literal
 
 from pydantic import PlainValidator
 
-from app.core import numbers
+from app.core import numbers, numerals
 from app.core.errors import Invalid
-from app.core.fields import weight_list, word
+from app.core.fields import read_door, weight_list, word
 from app.core.numbers import ONE, ZERO
 from app.core.rules import MAX_DOORS, Doors, Rules, Weights
 from app.core.seen import check_door
 
 Plan = tuple[Fraction, ...]  # the chance of staying at each stage
 _WORDS = {"stay": ONE, "switch": ZERO}
-_HINT = 'Use stay, switch, best, a plan such as ["stay", "switch"], or a chance of staying such as {"stay": "1/3"}.'
+_HINT = (
+    "Use stay, switch, best, or a chance of staying such as 1/3. "
+    "A plan has a word for each stage, such as “stay, switch” for two."
+)
+_PLAN_OR_CHANCE = {
+    "0,1": "That could be a plan or a chance. Write “switch, stay” or 0.1.",
+    "1,0": "That could be a plan or a chance. Write “stay, switch” or 1.",
+}
+_LONGEST_PLAN = 20 * MAX_DOORS
+_QUOTES = re.compile("[\"'“”„\N{LEFT SINGLE QUOTATION MARK}’]")
+_LABELLED_CHANCE = re.compile(r"\{? ?stay ?[:=] ?(?P<chance>[0-9.,%][^:}]*)\}?")
+_SURE_THEN_FRACTION = re.compile("[01],[0-9]+/[0-9]+")  # 1,1/2 is two stages, not 1.1 over 2
+_THEN = re.compile(r"\b(?:and then|then|and)\b|->|→|(?<=[a-z]) ?[/-] ?(?=[a-z])")
 
 
 @dataclass(frozen=True)
@@ -28,32 +43,68 @@ class Strategy:
     def plan(self, rules: Rules, field: str = "strategy") -> Plan | None:
         if not self.is_plan:
             return self.stays * rules.stages or None
-        if len(self.stays) != rules.stages:
-            raise Invalid(f"Give one word for each stage: {rules.stages}, not {len(self.stays)}.", field)
-        return self.stays
+        if len(self.stays) == rules.stages:
+            return self.stays
+        if rules.stages == 1:
+            raise Invalid("Give one word for each stage. This game has only one, so use stay or switch.", field)
+        raise Invalid(f"Give one word for each stage. This game has {rules.stages}, not {len(self.stays)}.", field)
 
 
-STAY, SWITCH, BEST = Strategy((ONE,)), Strategy((ZERO,)), Strategy()
+STAY = Strategy((ONE,))
+SWITCH = Strategy((ZERO,))
+BEST = Strategy()
+_NAMES = {
+    "stay": STAY,
+    "always stay": STAY,
+    "switch": SWITCH,
+    "always switch": SWITCH,
+    "best": BEST,
+    "best play": BEST,
+}
 
 
 def read_strategy(raw: object) -> Strategy:
     if isinstance(raw, dict) and list(raw) == ["stay"]:
         return Strategy((numbers.probability(raw["stay"]),))
-    if word(raw) == "best":
-        return BEST
-    if (
-        isinstance(raw, str)
-        and len(words := numbers.split_list(raw)) > 1
-        and ("s" in raw.lower() or " " in raw.strip())
-    ):
-        raw = words
     if isinstance(raw, list):
-        return Strategy(tuple(map(_stay_chance, numbers.listed(raw, MAX_DOORS))), is_plan=True)
+        return _read_plan(raw)
+    if isinstance(raw, str):
+        return _read_typed(raw)
     return Strategy((_stay_chance(raw),))
 
 
+def _read_typed(typed: str) -> Strategy:
+    """What a box holds: a name, a chance, a plan, or any of the API's forms written out."""
+    if len(typed) > _LONGEST_PLAN:
+        raise ValueError(_HINT)
+    text = numerals.in_ascii(_QUOTES.sub("", typed))
+
+    if text in _NAMES:
+        return _NAMES[text]
+    if text in _PLAN_OR_CHANCE:
+        raise ValueError(_PLAN_OR_CHANCE[text])
+    if labelled := _LABELLED_CHANCE.fullmatch(text):
+        return Strategy((numbers.probability(labelled["chance"]),))
+    if not _SURE_THEN_FRACTION.fullmatch(text):
+        with suppress(ValueError):
+            return Strategy((numbers.probability(text),))
+
+    items = numbers.split_list(_THEN.sub(" ", text))
+    if not items:
+        raise ValueError(_HINT)
+    if len(items) == 1 and not text.startswith("["):
+        return Strategy((_stay_chance(items[0]),))
+    return _read_plan(items)
+
+
+def _read_plan(items: Sequence[object]) -> Strategy:
+    stays = tuple(_stay_chance(item) for item in numbers.listed(items, MAX_DOORS))
+    return Strategy(stays, is_plan=True)
+
+
 def _stay_chance(raw: object) -> Fraction:
-    if isinstance(name := word(raw), str) and name in _WORDS:
+    name = word(raw)
+    if isinstance(name, str) and name in _WORDS:
         return _WORDS[name]
     try:
         return numbers.probability(raw)
@@ -62,9 +113,15 @@ def _stay_chance(raw: object) -> Fraction:
 
 
 def read_pick(raw: object) -> int | Weights:
-    if not isinstance(raw, list) and not (isinstance(raw, str) and len(numbers.split_list(raw)) > 1):
-        return numbers.whole(raw, 1, MAX_DOORS)
-    return weight_list(raw)
+    """A door, or a weight for each."""
+    if isinstance(raw, list):
+        return weight_list(raw)
+    try:
+        return read_door(raw)
+    except ValueError:
+        if isinstance(raw, str) and len(numbers.listed(raw, MAX_DOORS)) > 1:
+            return weight_list(raw)
+        raise ValueError("Give a door by its number, such as 1, or a weight for each door.") from None
 
 
 _Named = Literal["stay", "switch", "best"]

@@ -43,12 +43,15 @@ def as_typed(text: str) -> str:
 
 def folded(text: str) -> str:
     """One spelling for all the ways to type a name, an ID or a code. It is for comparing, not for showing."""
-    drawn = "".join(character for character in _UNDRAWN.sub("", text) if not _is_hidden(character))
+    hidden = {ord(character): None for character in set(text) if _is_hidden(character)}
+    drawn = _UNDRAWN.sub("", text).translate(hidden)
+
     lowered = unicodedata.normalize("NFKC", drawn).casefold()
     # Folding the case can take a letter apart again.
     composed = unicodedata.normalize("NFKC", lowered)
-    in_ascii_digits = "".join(str(unicodedata.decimal(character, character)) for character in composed)
-    return " ".join(in_ascii_digits.split())
+
+    digits = {ord(character): str(int(character)) for character in set(composed) if character.isdecimal()}
+    return " ".join(composed.translate(digits).split())
 
 
 def is_blank(text: str) -> bool:

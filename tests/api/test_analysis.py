@@ -35,7 +35,7 @@ def test_known_answers(api, case):
     [
         ("/posterior", {"rules": {"dors": 4}}, "“dors” is not a field here. Did you mean “doors”?"),
         ("/posterior", {"rules": {"doors": 2}}, "rules.doors: Use a whole number from 3 to 1,000"),
-        ("/posterior", {"rules": {"opens": 2}}, "rules.opens: With these doors and cars the host can open from 1 to 1"),
+        ("/posterior", {"rules": {"opens": 2}}, "rules.opens: With these doors and cars the host can open only"),
         ("/posterior", {"rules": {"opens": []}}, "rules.opens: With these doors and cars"),
         ("/posterior", {"rules": {"prior": [1, 2]}}, "rules.prior: Give 3 weights"),
         ("/posterior", {"rules": {"prior": [0, 0, 0]}}, "rules.prior: At least one weight"),
@@ -49,6 +49,9 @@ def test_known_answers(api, case):
         ("/analysis", {"plan": ["stay", "stay"]}, "plan: Give one word for each stage"),
         ("/simulations", {"games": 10**10}, "games: Use a whole number from 1 to 1,000,000,000"),
         ("/simulations", {"strategy": "hope"}, "strategy: Use stay, switch, best"),
+        ("/bayes", {"prior": ["1%", 99], "likelihood": [1, 1]}, "prior: These mix percentages with plain numbers"),
+        ("/bayes", {"prior": ["5%", "90%"], "likelihood": [1, 1]}, "prior: These priors add up to 95%, not 100%"),
+        ("/bayes", {"prior": [0.05], "likelihood": [0.8]}, "prior: One hypothesis alone is certain"),
         ("/bayes", {"prior": [1, 1], "likelihood": [0, 0]}, "No hypothesis can produce"),
         (
             "/host-inference",
@@ -124,3 +127,11 @@ def test_best_replies_and_entropy_curves(api):
         "1/4",
         "2/5",
     ]
+
+
+@pytest.mark.parametrize(
+    ("prior", "first"),
+    [([1], "1"), ([0.1, 0.3], "1/4"), (["33.3%"] * 3, "1/3"), (["25%", 0.75], "1/4"), (["100%", 0], "1")],
+)
+def test_priors_that_leave_no_doubt_are_weights(api, prior, first):
+    assert api.post("/bayes", prior=prior, likelihood=[0.5] * len(prior))["posterior"][0]["exact"] == first

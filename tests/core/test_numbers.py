@@ -1,4 +1,3 @@
-from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -79,11 +78,21 @@ def test_a_run_of_doors():
     assert door_list("2" + " " * 10_000 + "3") == (2, 3)
 
 
-@given(st.text("0123456789eE+-.,/% ;:_\n٣", max_size=40) | st.text() | st.floats() | st.integers())
-def test_the_number_parsers_answer_or_refuse(raw):
-    for read in (numbers.number, numbers.probability, door_list, lambda text: numbers.weights(text, 10)):
-        with suppress(ValueError):
-            assert read(raw) == read(raw)
+@given(st.text("0123456789eE+-.,/% ;:_\n٣⅔²", max_size=40) | st.text() | st.floats() | st.integers())
+def test_the_number_parsers_answer_within_bounds_or_give_advice(raw):
+    checks = {
+        numbers.number: lambda value: numbers.number(str(value)) == value,
+        numbers.probability: lambda value: 0 <= value <= 1,
+        door_list: lambda doors: all(1 <= door <= 1000 for door in doors),
+        lambda text: numbers.weights(text, 10): lambda weights: len(weights) <= 10 and min(weights, default=0) >= 0,
+    }
+    for read, holds in checks.items():
+        try:
+            sound = holds(read(raw))
+        except ValueError as error:
+            # Python's own messages, such as "invalid literal", are no sentences.
+            sound = str(error).endswith(".")
+        assert sound
 
 
 _LEAVES = (
