@@ -13,6 +13,7 @@ from app.pages import formats as f
 from app.pages import forms, render, stage, unfinished
 from app.pages.charts import Bar, Bars
 from app.pages.figures import hosts as host_figures
+from app.pages.forms import Form
 from app.pages.stage import Stage
 from app.play import hosting
 from app.play.hosting import Hosting, Mode, Score
@@ -160,12 +161,19 @@ async def show(request: Request, match_id: str) -> Response:
     return _show(request, match, wants_result=forms.query(request).ticked("last"))
 
 
+async def _open(request: Request, match_id: str, form: Form) -> Hosting:
+    number = form.whole("game", 1, 1000)
+    match = await database(request).write(hosting.open_door, match_id, number, form.whole("door", 1, 3))
+    if len(match.played) > number:
+        raise OutOfTurn("Another tab made the same move, and played on.")
+    return match
+
+
 @router.post("/host/{match_id}")
 async def open_a_door(request: Request, match_id: str) -> Response:
     form = await forms.posted(request)
     try:
-        number = form.whole("game", 1, 1000)
-        match = await database(request).write(hosting.open_door, match_id, number, form.whole("door", 1, 3))
+        match = await _open(request, match_id, form)
     except NotFound as refusal:
         return await _gone(request, refusal)
     except OutOfTurn as refusal:

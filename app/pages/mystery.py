@@ -148,7 +148,14 @@ async def show(request: Request, match_id: str) -> Response:
 async def _act(request: Request, match_id: str, form: Form) -> Mystery:
     if "guess" in form.values:
         return await database(request).write(mystery.guess, match_id, form.get("guess"))
-    return await database(request).write(mystery.move, match_id, form.whole("game", 1, 1000), read_move(form))
+
+    number = form.whole("game", 1, 1000)
+    move = read_move(form)
+    match = await database(request).write(mystery.move, match_id, number, move)
+    decided_since = move.kind == "pick" and match.games[number - 1].ending == "decided"
+    if decided_since or len(match.games) > number or match.truth:
+        raise OutOfTurn("Another tab made the same move, and played on.")
+    return match
 
 
 @router.post("/mystery/{match_id}")

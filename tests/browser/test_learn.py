@@ -34,9 +34,11 @@ def test_each_chapter_asks_for_a_prediction_and_gives_something_to_do(device, sl
     act(page)
     expect(page.locator("#chapter")).to_contain_text(words)
     assert_usable(page)
-    for name in ("Play:", "Open in the lab"):
-        address = page.get_by_role("link", name=name).get_attribute("href")
-        assert page.evaluate("url => fetch(url).then(reply => reply.status)", address) == 200
+
+    page.goto("/learn")
+    expect(page.locator("#progress")).to_contain_text("1 of 9 done")
+    page.goto(f"/learn/{slug}")
+    expect(page.locator("#feedback")).to_contain_text(f"Yes: {answer}.")
 
 
 @pytest.mark.parametrize("mode", ["practice", "contest", "bits"])
@@ -85,3 +87,54 @@ def test_a_chart_follows_its_slider_during_the_drag(device):
     assert len(asked) >= 2
     page.mouse.up()
     expect(page.locator("#chapter")).to_contain_text("He opens 2 (1/3 of games)")
+
+
+def test_the_last_question_can_be_tried_again(device):
+    page = device(PHONE)
+    page.goto("/learn/four-doors")
+    page.get_by_role("button", name="1/3", exact=True).click()
+    page.get_by_role("link", name="Try again").click()
+    page.get_by_role("button", name="3/8", exact=True).click()
+    expect(page.locator("#chapter")).to_contain_text("The idea carried over")
+    page.reload()
+    expect(page.locator("#chapter")).to_contain_text("The idea carried over")
+    page.goto("/learn")
+    assert_usable(page)
+
+
+def test_two_quick_presses_in_the_bayes_chapter_both_count_and_keep_the_focus(device):
+    page = device()
+    page.goto("/learn/bayes?guess=1")
+    held = []
+    page.route("**/learn/bayes?*", lambda route: held.append(route), times=1)
+    door(page, 1).click()
+    door(page, 2).click()
+    held[0].continue_()
+    expect(page.locator("#patter")).to_contain_text("I opened door 2")
+    expect(page.locator("#stage :focus")).to_have_count(1)
+
+
+def test_the_bias_estimates_slider_and_box_agree_after_a_move(device):
+    page = device()
+    page.goto("/mystery")
+    page.locator("button[value=bias]").click()
+    page.get_by_role("slider").fill("0.8")
+    play_game(page)
+    expect(page.get_by_role("slider")).to_have_value("0.8")
+    expect(page.get_by_label("Your estimate of q", exact=True)).to_have_value("0.8")
+
+
+def test_a_decision_that_a_second_tab_overtook_gets_a_notice_and_a_way_on(device):
+    page = device()
+    page.goto("/mystery")
+    page.locator("button[value=bias]").click()
+    press(page, door(page, 1))
+    other = page.context.new_page()
+    other.goto(page.url)
+    press(other, door(other, 1))
+
+    press(page, page.get_by_role("button", name=re.compile("Switch")))
+    expect(page.locator("#notice")).to_contain_text("another tab")
+    page.reload()
+    expect(page.locator("#patter")).to_contain_text("You stayed with door 1")
+    press(page, page.get_by_role("link", name="Play again"))

@@ -97,6 +97,22 @@ def test_a_decision_that_another_tab_overtook_gets_a_notice_and_a_way_on(visitor
     assert all(words in late.text for words in (OVERTAKEN, "You stayed with door 1", "Play again"))
 
 
+def test_a_move_that_another_tab_made_and_played_on_from_gets_a_notice(visitor):
+    first_turn = start(visitor, "/host")
+    press(visitor, visitor.get(link(press(visitor, first_turn), "Next game")))
+    assert OVERTAKEN in press(visitor, first_turn).text
+
+    picking = start(visitor, "/mystery", lineup="bias")
+    press(visitor, press(visitor, picking))
+    assert OVERTAKEN in press(visitor, picking).text
+
+
+@pytest.mark.parametrize("path", ["/host", "/mystery"])
+def test_a_move_sent_twice_gets_the_same_reply(visitor, path):
+    page = start(visitor, path)
+    assert press(visitor, page).text == press(visitor, page).text
+
+
 @pytest.mark.parametrize("path", ["/host", "/mystery"])
 def test_a_move_in_an_erased_match_leads_to_a_new_one(visitor, path):
     page = start(visitor, path)

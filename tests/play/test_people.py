@@ -89,8 +89,8 @@ def test_a_pool_is_never_counted_as_more_people_than_it_is_worth():
         assert 1 <= people.effective_people(by_game, late) <= worth + 1e-9
 
 
-def test_the_switching_headline_compares_people_and_not_the_pooled_games():
-    games = tally.switching(lines_of([["stay"] * 19 + ["switch"] * 50, ["switch"] * 19]))
+def test_the_switching_headline_compares_games_that_most_people_reached():
+    games = tally.switching(lines_of([["stay"] * 19 + ["switch"] * 50, ["switch"] * 5, ["stay"] * 4]))
     chart = outcomes.switching(games)
-    assert chart.title == "50% of players chose to switch in their game 1, and 50% in game 19"
+    assert chart.title == "33% of 3 players switched in their game 1, and 50% of 2 in game 5"
     assert "counts just one player" in chart.note

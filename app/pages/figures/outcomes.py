@@ -101,12 +101,15 @@ def _switching_headline(games: Sequence[Switching]) -> str:
     early = tally.unpooled(games)
     if not early:
         return f"From game {LAST_ORDINAL} on, {_percent(games[0].rate)} of choices were to switch"
+
+    # The very last games belong to a few keen players, who do not speak for the rest.
+    most_players = max(each.decisions for each in early)
     first = early[0]
-    last = early[-1]
-    opening = f"{_percent(first.rate)} of players chose to switch in their game {first.game}"
+    last = [each for each in early if 2 * each.decisions >= most_players][-1]
+    opening = f"{_percent(first.rate)} of {f.count(first.decisions, 'player')} switched in their game {first.game}"
     if last is first:
         return opening
-    return f"{opening}, and {_percent(last.rate)} in game {last.game}"
+    return f"{opening}, and {_percent(last.rate)} of {last.decisions:,} in game {last.game}"
 
 
 def _game_axis(label: str, games: Sequence[Switching]) -> Axis:

@@ -58,17 +58,16 @@ def _crowd(name: str, share: Fraction, positive_share: Fraction, tone: str) -> C
 
 
 def _note(test: _Screening) -> str:
-    kinds = (test.true_positives, test.false_positives)
-    rarest = min((share for share in kinds if share), default=ONE)
-    if _PEOPLE * rarest >= 1:
+    shares = (test.ill, test.true_positives, test.false_positives)
+    if all((_PEOPLE * share).denominator == 1 for share in shares):
         return f"Of {_PEOPLE:,} people."
-    return f"Of {_PEOPLE:,} people. The headline also counts the positive tests that are too rare to have a dot."
+    return f"Of {_PEOPLE:,} people. The dots are rounded to whole people, and the headline is not."
 
 
 def _dots(test: _Screening) -> Dots:
     crowds = [
-        _crowd("Ill", test.ill, test.true_positives, "fifth"),
-        _crowd("Well", 1 - test.ill, test.false_positives, "third"),
+        _crowd("People who are ill", test.ill, test.true_positives, "fifth"),
+        _crowd("People who are well", 1 - test.ill, test.false_positives, "third"),
     ]
     return Dots(_headline(test.ill_if_positive), crowds, _note(test), _DOTS_IN_A_ROW)
 
