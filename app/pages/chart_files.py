@@ -12,7 +12,7 @@ from starlette.responses import Response
 from app.core.chance import Chance
 from app.core.errors import NotFound
 from app.pages import assets, render
-from app.pages.charts import Cell, Figure, Table
+from app.pages.charts import Cell, Figure, Table, isolated
 from app.play.export import Value, to_csv
 from app.web.downloads import attachment
 
@@ -27,7 +27,7 @@ _NOTE_LETTERS = 105
 def download(request: Request, figure: Figure, name: str, ending: str) -> Response:
     """`name` goes into the file's name, so it must not be text that a person typed."""
     headers = attachment(f"monty-{name}.{ending}")
-    if ending == "csv":
+    if ending == "csv" and figure.table.columns:
         return Response(as_csv(figure.table), media_type="text/csv", headers=headers)
 
     if ending == "svg" and not isinstance(figure, Table):
@@ -35,13 +35,17 @@ def download(request: Request, figure: Figure, name: str, ending: str) -> Respon
             request,
             "chart.svg",
             chart=figure,
-            title_lines=textwrap.wrap(figure.title, _TITLE_LETTERS),
-            note_lines=textwrap.wrap(figure.note, _NOTE_LETTERS),
+            title_lines=_lines(figure.title, _TITLE_LETTERS),
+            note_lines=_lines(figure.note, _NOTE_LETTERS),
             styles=_styles(),
         )
         return Response(drawing.strip(), media_type="image/svg+xml", headers=headers)
 
     raise NotFound("There is no such file. A chart comes as SVG or CSV, and a table as CSV.")
+
+
+def _lines(text: str, letters: int) -> list[str]:
+    return [isolated(line) for line in textwrap.wrap(text, letters)]
 
 
 def as_csv(table: Table) -> str:

@@ -1,10 +1,11 @@
 """Chart geometry. Across is in percent and down is in em, so text keeps its size at any width."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from app.core.chance import Chance
 from app.pages import formats as f
@@ -14,28 +15,99 @@ Cell = str | int | float | Chance | None
 Cells = Sequence[Cell]
 TONES = ("third", "accent", "fifth", "other", "ink", "third")  # blue and orange are kept for stay and switch
 
+_RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+_RIGHT_TO_LEFT_RUN = re.compile(rf"{_RIGHT_TO_LEFT}(?:[^A-Za-z:\u2066-\u2069]*{_RIGHT_TO_LEFT})?")
+_LONGEST_FRACTION = 19
+_FRACTION_READ_AT_A_GLANCE = 5
+_CROWDED_COLUMNS = 5
+_BROAD_COLUMNS = 7
+_TALL_ROWS = 16
+
+
+def isolated(sentence: str) -> str:
+    """A right-to-left name would otherwise pull the numbers after it to its other side."""
+    return _RIGHT_TO_LEFT_RUN.sub("\N{RIGHT-TO-LEFT ISOLATE}\\g<0>\N{POP DIRECTIONAL ISOLATE}", sentence)
+
+
+class _Captioned:
+    title: str
+    note: str
+    summary: str = ""  # a sentence that says it all, shown on the page in place of the figure
+
+    @property
+    def shown_title(self) -> str:
+        return isolated(self.title)
+
+    @property
+    def shown_note(self) -> str:
+        return isolated(self.note)
+
+
+class Written(NamedTuple):
+    text: str
+    beside: str = ""
+    is_number: bool = True
+
 
 @dataclass
-class Table:
+class Table(_Captioned):
     kind: ClassVar[str] = "table"
     title: str
     columns: Sequence[str]
     rows: Sequence[Cells]
     note: str = ""
+    summary: str = ""
 
     @property
     def table(self) -> "Table":
         return self
 
     @property
-    def texts(self) -> list[list[str]]:
-        return [[_text(cell) for cell in row] for row in self.rows]
+    def written(self) -> list[list[Written]]:
+        return [[_write(cell) for cell in row] for row in self.rows]
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.columns) >= _CROWDED_COLUMNS
+
+    @property
+    def is_broad(self) -> bool:
+        return len(self.columns) >= _BROAD_COLUMNS
+
+    @property
+    def is_tall(self) -> bool:
+        return len(self.rows) > _TALL_ROWS
 
 
-def _text(cell: Cell) -> str:
-    if isinstance(cell, Chance) or cell is None:
-        return f.chance(cell, 19)
-    return cell if isinstance(cell, str) else f"{cell:,.0f}" if cell == int(cell) else f"{cell:.4g}"
+def in_words(title: str, sentence: str) -> Table:
+    """Stands where a figure would, and says why there is none."""
+    return Table(title, [], [], summary=sentence)
+
+
+def _write(cell: Cell) -> Written:
+    if cell is None:
+        return Written(f.chance(None))
+    if isinstance(cell, Chance):
+        return _write_chance(cell)
+    if isinstance(cell, str):
+        return Written(cell, is_number=False)
+    if cell == int(cell) or abs(cell) >= 1000:
+        return Written(f"{cell:,.0f}")
+    if 0 < cell < 0.0001:
+        return Written("<0.0001")
+    return Written(f"{cell:.4g}")
+
+
+def _write_chance(chance: Chance) -> Written:
+    if chance.low is not None and chance.high is not None:
+        return Written(f.percent(chance.value), f"({f.percent(chance.low)} to {f.percent(chance.high)})")
+
+    text = f.chance(chance, _LONGEST_FRACTION)
+    if "/" not in text or len(text) <= _FRACTION_READ_AT_A_GLANCE:
+        return Written(text)
+    if chance.value > 1:
+        return Written(text, f"({chance.value:,.2f})")
+    return Written(text, f"({f.percent(chance.value)})")
 
 
 @dataclass
@@ -52,7 +124,7 @@ class Bar:
 
 
 @dataclass
-class Bars:
+class Bars(_Captioned):
     """With intervals where the values are estimates, and the exact value as a dashed mark."""
 
     kind: ClassVar[str] = "bars"
@@ -83,15 +155,28 @@ class Bars:
         return any(bar.exact for bar in self.bars)
 
     @property
-    def height(self) -> float:
-        return len(self.bars) * self.ROW + 2.7 + 1.5 * (self.has_intervals or self.has_marks)
+    def layout(self) -> str:
+        """For the projector, which enlarges a few bars and packs many."""
+        if len(self.bars) < 3:
+            return "brief"
+        if len(self.bars) > 4:
+            return "packed"
+        return ""
+
+    @property
+    def file_height(self) -> float:
+        return len(self.bars) * self.ROW + 4.2
 
     @property
     def table(self) -> Table:
-        columns = ["Case", self.axis, *["As labelled"] * self.has_intervals, *[f.sentence(self.mark)] * self.has_marks]
-        rows: list[list[Cell]] = [
-            [bar.label, bar.value, *[bar.text] * self.has_intervals, *[bar.exact] * self.has_marks] for bar in self.bars
-        ]
+        columns = ["Case", self.axis]
+        rows: list[list[Cell]] = [[bar.label, bar.value] for bar in self.bars]
+        if self.has_intervals:
+            columns.append("As labelled")
+            rows = [[*row, bar.text] for row, bar in zip(rows, self.bars, strict=True)]
+        if self.has_marks:
+            columns.append(f.sentence(self.mark))
+            rows = [[*row, bar.exact] for row, bar in zip(rows, self.bars, strict=True)]
         return Table(self.title, columns, rows)
 
 
@@ -106,7 +191,9 @@ class Axis:
 
     @property
     def title(self) -> str:
-        return self.label + " (log scale)" * self.log
+        if self.log:
+            return f"{self.label} (log scale)"
+        return self.label
 
     def share(self, value: float) -> float:
         scale: Callable[[float], float] = math.log10 if self.log else float
@@ -146,9 +233,9 @@ class Series:
 
 
 @dataclass
-class Plot:
+class Plot(_Captioned):
     kind: ClassVar[str] = "plot"
-    TOP: ClassVar[float] = 2.0
+    TOP: ClassVar[float] = 1.0
     title: str
     x: Axis
     y: Axis
@@ -164,7 +251,23 @@ class Plot:
 
     @property
     def height(self) -> float:
-        return self.TOP + self.tall + 3.2 + 1.35 * len(self.legend)
+        return self.TOP + self.tall + 1.7
+
+    @property
+    def file_height(self) -> float:
+        return self.height + 2.5 + 1.35 * len(self.legend)
+
+    @property
+    def axis_titles(self) -> tuple[str, str]:
+        return self.x.title, self.y.title
+
+    def anchor(self, x: float) -> str:
+        """Keeps the text of a mark inside the plot."""
+        if self.x.share(x) > 0.85:
+            return "end"
+        if self.x.share(x) > 0.15:
+            return "middle"
+        return ""
 
     def across(self, value: float) -> str:
         return f"{self.x.share(value) * 100:.2f}%"
@@ -190,7 +293,7 @@ class Plot:
 
 
 @dataclass
-class Heat:
+class Heat(_Captioned):
     """Rows run upward and columns across, both from 0 to 1."""
 
     kind: ClassVar[str] = "heat"
@@ -200,10 +303,25 @@ class Heat:
     across: str
     up: str
     note: str = ""
+    summary: str = ""
 
     @property
     def height(self) -> float:
-        return len(self.cells) * self.ROW + 5
+        return len(self.cells) * self.ROW + 2.2
+
+    @property
+    def file_height(self) -> float:
+        return self.height + 2.5
+
+    @property
+    def axis_titles(self) -> tuple[str, str]:
+        return self.across, self.up
+
+    def x(self, column: float) -> str:
+        return f"{column / len(self.cells) * 100:.2f}%"
+
+    def y(self, row: int) -> str:
+        return f"{0.5 + (len(self.cells) - 1 - row) * self.ROW}em"
 
     @property
     def steps(self) -> list[str]:
@@ -226,9 +344,9 @@ class Branch:
 
 
 @dataclass
-class Tree:
+class Tree(_Captioned):
     kind: ClassVar[str] = "tree"
-    ROW: ClassVar[float] = 2.1
+    ROW: ClassVar[float] = 2.8
     title: str
     branches: list[Branch]
     note: str = ""
@@ -238,13 +356,20 @@ class Tree:
         return sum(len(branch.twigs) for branch in self.branches) * self.ROW + 2
 
     @property
+    def file_height(self) -> float:
+        return self.height
+
+    @property
     def placed(self) -> list[tuple[Branch, float, list[tuple[Branch, float]]]]:
-        found, row = [], 0
+        """Each branch and each of its twigs, with how far down it stands."""
+        placed = []
+        row = 0
         for branch in self.branches:
-            twigs = [(twig, 2.6 + (row + index) * self.ROW) for index, twig in enumerate(branch.twigs)]
-            found.append((branch, (twigs[0][1] + twigs[-1][1]) / 2, twigs))
+            twigs = [(twig, round(3.2 + (row + index) * self.ROW, 2)) for index, twig in enumerate(branch.twigs)]
+            middle = (twigs[0][1] + twigs[-1][1]) / 2
+            placed.append((branch, round(middle, 2), twigs))
             row += len(twigs)
-        return found
+        return placed
 
     @property
     def table(self) -> Table:
@@ -266,7 +391,7 @@ class Crowd:
 
 
 @dataclass
-class Dots:
+class Dots(_Captioned):
     """One dot a case."""
 
     kind: ClassVar[str] = "dots"
@@ -276,13 +401,29 @@ class Dots:
     note: str = ""
     per_row: int = 10
 
+    @property
+    def across(self) -> int:
+        """At least `per_row`, and enough that no crowd is taller than it is wide."""
+        most = max((crowd.total for crowd in self.crowds), default=0)
+        return max(self.per_row, 5 * math.ceil(math.sqrt(most) / 5))
+
+    @property
+    def is_broad(self) -> bool:
+        """Crowds too wide to stand side by side are stacked."""
+        return self.per_row > 25
+
     def rows(self, number: int) -> int:
-        return max(1, math.ceil(number / self.per_row))
+        return max(1, math.ceil(number / self.across))
+
+    def box(self, crowd: Crowd) -> str:
+        """Crowds side by side share one box, so whatever scales one scales them all."""
+        dots = crowd.total if self.is_broad else max(each.total for each in self.crowds)
+        return f"0 0 {self.across * 10} {self.rows(dots) * 10}"
 
     def path(self, number: int) -> str:
         """Each row is one dashed line whose dashes are the dots."""
-        starts = range(0, number, self.per_row)
-        return "".join(f"M5 {5 + 10 * row}h{min(self.per_row, number - at) * 10 - 9}" for row, at in enumerate(starts))
+        lengths = [min(self.across, number - start) for start in range(0, number, self.across)]
+        return "".join(f"M5 {5 + 10 * row}h{length * 10 - 9}" for row, length in enumerate(lengths))
 
     @property
     def stacked(self) -> list[tuple[Crowd, float]]:
@@ -295,7 +436,7 @@ class Dots:
         return placed
 
     @property
-    def height(self) -> float:
+    def file_height(self) -> float:
         return sum(self.rows(crowd.total) + self.HEADING for crowd in self.crowds)
 
     @property
