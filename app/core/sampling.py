@@ -39,7 +39,7 @@ def sample(exact: Posterior, method: Method, samples: int, seed: int, steps: flo
     if method == "rejection":
         weights, scale = (rng.random(samples) < weights * scale).astype(float), 1.0
     if not weights.any():
-        raise Invalid(f"None of {samples:,} samples fits what was seen. Use more, or importance sampling.", "samples")
+        raise Invalid(_none_fits(method, samples), "samples")
     if exact.reshuffled and exact.seen:
         shut = np.array(exact.seen.shut(rules)) - 1
         if rules.cars == 1:
@@ -56,6 +56,19 @@ def sample(exact: Posterior, method: Method, samples: int, seed: int, steps: flo
         effective=effective,
         errors=_errors(exact, cars, weights),
     )
+
+
+def _none_fits(method: Method, samples: int) -> str:
+    problem = f"None of {samples:,} samples fits what was seen."
+    if samples == 1:
+        problem = "The only sample does not fit what was seen."
+
+    advice = []
+    if samples < MAX_SAMPLES:
+        advice.append("more samples")
+    if method == "rejection":
+        advice.append("importance sampling")
+    return f"{problem} Use {', or '.join(advice) or 'the exact posterior'}."
 
 
 def _cost(exact: Posterior, samples: int) -> float:

@@ -63,7 +63,7 @@ def observe(
         raise Invalid("A spoiled game needs the door that showed the car.", "opened")
     decisions = sum(end <= len(opened) - spoiled for end in rules.stage_ends)
     if len(held) > decisions:
-        raise Invalid(f"These doors leave room for {decisions} decisions, not {len(held)}.", "held")
+        raise Invalid(f"Give one door for each decision made so far: {decisions}, not {len(held)}.", "held")
     needed = sum(end < len(opened) for end in rules.stage_ends)
     held += (held[-1] if held else pick,) * (needed - len(held))
     seen = Seen(pick, opened, held, offered, spoiled)

@@ -1,13 +1,13 @@
 """The posterior, with its working."""
 
-from collections.abc import Sized
+from fractions import Fraction
 from typing import Any
 
 from app.core import explanation
 from app.core.chance import Chance
-from app.core.explanation import Row
+from app.core.explanation import Row, Twig
 from app.core.posterior import Posterior
-from app.core.rules import MAX_DOORS, Rules
+from app.core.rules import MAX_DOORS, Doors, Rules
 from app.pages import formats as f
 from app.pages import words
 from app.pages.charts import Bar, Bars, Branch, Figure, Tree
@@ -15,21 +15,33 @@ from app.pages.figures import odds as odds_figures
 from app.pages.forms import Form
 from app.pages.lab.observation import observed
 
-_MOST_BRANCHES = 10
+_MOST_DRAWN = 10
+_MOST_DOORS_WITH_EVERY_MOVE = 5
 
 
 def build(rules: Rules, form: Form) -> dict[str, Any]:
     seen = observed(rules, form)
     found = seen.found
     working = odds_figures.working(found, MAX_DOORS)
-    shown: dict[str, Figure] = {"bayes-table": working.table, "posterior": _bars(found, working.told.rows)}
+    figures: dict[str, Figure] = {"bayes-table": working.table, "posterior": _bars(found, working.told.rows)}
     if found.seen:
-        shown["tree"] = tree(found)
-    return {"observed": seen, "working": working, "odds": explanation.odds_form(found), "figures": shown}
+        figures["tree"] = tree(found)
+
+    odds = None
+    if found.seen and found.seen.opened:
+        odds = explanation.odds_form(found)
+    return {"observed": seen, "given": _given(found), "working": working, "odds": odds, "figures": figures}
+
+
+def _given(found: Posterior) -> str:
+    if not found.seen:
+        return "Before the host moves"
+    return f"Given a pick of door {found.seen.pick}, and what was seen"
 
 
 def _bars(found: Posterior, rows: list[Row]) -> Bars:
-    most = sorted(sorted(rows, key=lambda row: -row.posterior.value)[:_MOST_BRANCHES], key=lambda row: row.doors)
+    held = found.seen.holding if found.seen else None
+    ranked = sorted(rows, key=lambda row: (held not in row.doors, -row.posterior.value))
     bars = [
         Bar(
             f.sentence(words.row_doors(row)),
@@ -37,41 +49,72 @@ def _bars(found: Posterior, rows: list[Row]) -> Bars:
             odds_figures.tone(found, row.doors),
             row.prior,
         )
-        for row in most
+        for row in sorted(ranked[:_MOST_DRAWN], key=lambda row: row.doors)
     ]
-    return Bars(words.verdict(found).partition(". ")[0].rstrip("."), bars, "Posterior chance", _cut(rows), mark="prior")
+
+    title = f"Each door’s chance of hiding {words.the_car(found.rules)}"
+    notes = [f"{_given(found)}."]
+    if len(rows) > _MOST_DRAWN and held:
+        notes.append(f"Of {len(rows):,} places, the door held and the {_MOST_DRAWN - 1} likeliest others are drawn.")
+    elif len(rows) > _MOST_DRAWN:
+        notes.append(_likeliest_drawn(len(rows)))
+    return Bars(title, bars, "Posterior chance", " ".join(notes), mark="prior")
 
 
 def tree(found: Posterior) -> Tree:
-    rules, seen = found.rules, found.seen
-    assert seen
-    branches = []
-    whole = rules.cars == 1 and rules.doors <= 5 and len(seen.opened) <= 1
-    for doors, prior, twigs in explanation.game_tree(found, whole):
-        drawn = [
-            Branch(
-                _twig_name(move, doors[0]),
-                Chance.of(chance, found.likelihoods.exact),
-                Chance.of(prior * chance, found.likelihoods.exact),
-                fits,
-            )
-            for move, chance, fits in twigs
-        ]
-        name = f"Car {doors[0]}" if len(doors) == 1 else f"Each of {len(doors)}"
-        branches.append(Branch(name, Chance.of(prior), alive=any(twig.alive for twig in drawn), twigs=drawn))
-    alive = sum(twig.alive for branch in branches for twig in branch.twigs)
-    title = f"{alive} of {sum(len(branch.twigs) for branch in branches)} branches fit what was seen"
-    ranked = sorted(branches, key=lambda branch: -sum(t.product.value for t in branch.twigs if t.alive and t.product))
-    kept = {id(branch) for branch in ranked[:_MOST_BRANCHES]}
-    note = f"The grey ones are ruled out. The posterior is in proportion to the other products. {_cut(branches)}"
-    return Tree(title, [branch for branch in branches if id(branch) in kept], note.strip())
+    rules = found.rules
+    assert found.seen
+    every_move = rules.cars == 1 and rules.doors <= _MOST_DOORS_WITH_EVERY_MOVE and len(found.seen.opened) <= 1
+    branches = [_branch(found, *each) for each in explanation.game_tree(found, every_move)]
+    twigs = [twig for branch in branches for twig in branch.twigs]
+    alive = sum(twig.alive for twig in twigs)
+
+    notes = [f"The first pick is door {found.seen.pick}."]
+    if alive < len(twigs):
+        notes.append("Dashed branches are ruled out.")
+    if found.reshuffled:
+        notes.append("Before the reshuffle, the posterior is in proportion to the products that fit.")
+    else:
+        notes.append("The posterior is in proportion to the products that fit.")
+    if len(branches) > _MOST_DRAWN:
+        notes.append(_likeliest_drawn(len(branches)))
+
+    ranked = sorted(range(len(branches)), key=lambda index: -_live_product(branches[index]))
+    drawn = [branches[index] for index in sorted(ranked[:_MOST_DRAWN])]
+    return Tree(_tree_title(alive, len(twigs)), drawn, " ".join(notes))
 
 
-def _cut(rows: Sized) -> str:
-    return f"The {_MOST_BRANCHES} likeliest of {len(rows)} places are drawn." * (len(rows) > _MOST_BRANCHES)
+def _tree_title(alive: int, branches: int) -> str:
+    if alive == branches:
+        return "Every branch fits what was seen"
+    if alive == 1:
+        return f"1 of {branches:,} branches fits what was seen"
+    return f"{alive:,} of {branches:,} branches fit what was seen"
+
+
+def _branch(found: Posterior, doors: Doors, prior: Fraction, twigs: list[Twig]) -> Branch:
+    exact = found.likelihoods.exact
+    drawn = [
+        Branch(_twig_name(move, doors[0]), Chance.of(chance, exact), Chance.of(prior * chance, exact), fits)
+        for move, chance, fits in twigs
+    ]
+    name = f"Car {doors[0]}"
+    if len(doors) > 1:
+        name = f"Each of {len(doors)}"
+    return Branch(name, Chance.of(prior), alive=any(twig.alive for twig in drawn), twigs=drawn)
+
+
+def _live_product(branch: Branch) -> float:
+    return sum(twig.product.value for twig in branch.twigs if twig.alive and twig.product)
+
+
+def _likeliest_drawn(places: int) -> str:
+    return f"The {_MOST_DRAWN} likeliest of {places:,} places are drawn."
 
 
 def _twig_name(move: int | str | None, car: int) -> str:
+    if move == car:
+        return "shows car"
     if isinstance(move, int):
-        return "shows car" if move == car else f"opens {move}"
+        return f"opens {move}"
     return move or "no offer"

@@ -5,52 +5,90 @@ from typing import Any
 from app.core.analysis import exact_win, wins_by_first_door
 from app.core.chance import Chance
 from app.core.rules import Rules
-from app.core.simulation import MAX_GAMES, simulate
-from app.core.strategy import pick_weights, read_pick, read_strategy
+from app.core.simulation import MAX_GAMES, Simulation, simulate
+from app.core.strategy import BEST, STAY, SWITCH, read_strategy
 from app.pages import formats as f
-from app.pages.charts import Bar, Bars, Cell, Figure, Table
+from app.pages.charts import Bar, Bars, Cells, Figure, Table
 from app.pages.figures import runs
 from app.pages.forms import Form
-from app.pages.play import STRATEGY_NAMES
+from app.pages.lab import first_pick, phrases
+from app.pages.lab.first_pick import FirstPick
 
+MAX_SEED = 2**64 - 1
+_NAMES = {STAY: "always staying", SWITCH: "always switching", BEST: "best play"}
+_TONES = {STAY: "stay", SWITCH: "switch"}
 _MOST_BARS = 10
+_EXACT_STEPS = 400_000
+_BY_DOOR_STEPS = 30_000
 
 
 def build(rules: Rules, form: Form) -> dict[str, Any]:
-    name, games = form.get("strategy", "switch").lower(), form.whole("games", 1, MAX_GAMES, 10_000)
-    plan = form.read("strategy", read_strategy, "switch").plan(rules)
-    picks = pick_weights(rules, form.read("pick", read_pick, "1"))
-    run = simulate(rules, picks, plan, games, form.whole("seed", 0, 2**64 - 1, 1))
-    exact, by_door = exact_win(rules, picks, plan, 400_000), wins_by_first_door(rules, picks, plan, 30_000)
-    tone = name if name in ("stay", "switch") else "accent"
-    rows: list[list[Cell]] = [
-        [f"Door {each.door}", each.games, each.wins, Chance.estimate(each.wins, each.games), by_door.get(each.door)]
-        for each in run.by_first_opened
-    ]
+    strategy = form.read("strategy", read_strategy, "switch")
+    games = form.whole("games", 1, MAX_GAMES, 10_000)
+    pick = first_pick.read(rules, form)
+    seed = form.whole("seed", 0, MAX_SEED, 1)
+
+    plan = strategy.plan(rules)
+    run = simulate(rules, pick.weights, plan, games, seed)
+    exact = exact_win(rules, pick.weights, plan, _EXACT_STEPS)
+    name = _NAMES.get(strategy, "your plan")
+    tone = _TONES.get(strategy, "accent")
+
+    figures: dict[str, Figure] = {"convergence": runs.convergence(run, exact, name, tone, pick.assumed)}
+    if run.by_first_opened:
+        by_door = wins_by_first_door(rules, pick.weights, plan, _BY_DOOR_STEPS)
+        figures["observations"] = _bars(run, by_door, pick, name, tone)
+        figures["counts"] = _counts(run, by_door, pick)
+    return {"facts": _facts(run, exact), "figures": figures}
+
+
+def _facts(run: Simulation, exact: Chance | None) -> dict[str, str]:
+    facts = {"Games won": f"{run.wins:,} of {run.games:,}", "Exact chance of winning": phrases.share(exact)}
+    if run.no_offer:
+        facts["Games with no offer"] = f"{run.no_offer:,}"
+    if run.spoiled:
+        facts["Games spoiled"] = f"{run.spoiled:,}"
+    return facts
+
+
+def _bars(run: Simulation, exact: dict[int, Chance], pick: FirstPick, name: str, tone: str) -> Bars:
     bars = [
         Bar(
-            f"Door {each.door} first",
-            Chance.estimate(each.wins, each.games),
+            f"Door {first.door} opened first",
+            Chance.estimate(first.wins, first.games),
             tone,
-            by_door.get(each.door),
-            f"{each.wins:,} of {each.games:,}",
+            exact.get(first.door),
+            f"{first.wins:,} of {first.games:,}",
         )
-        for each in run.by_first_opened[:_MOST_BARS]
+        for first in run.by_first_opened[:_MOST_BARS]
     ]
-    shown: dict[str, Figure] = {
-        "convergence": runs.convergence(run, exact, STRATEGY_NAMES.get(name, "your plan"), tone)
-    }
-    if bars:
-        rates = [each.wins / each.games for each in run.by_first_opened]
-        title = f"By the first door opened, it won from {f.percent(min(rates))} to {f.percent(max(rates))}"
-        shown["observations"] = Bars(title, bars, "Games won", "Spoiled games count as losses.")
-        shown["counts"] = Table(
-            "Counts for each observation", ["First opened", "Games", "Won", "Rate (95%)", "Exact"], rows
-        )
-    facts = {
-        "Wins": f"{run.wins:,}",
-        "No offer": f"{run.no_offer:,}",
-        "Spoiled": f"{run.spoiled:,}",
-        "Exact chance": f.chance(exact),
-    }
-    return {"facts": facts, "figures": shown}
+    notes = [pick.assumed]
+    if run.spoiled:
+        notes.append("Spoiled games count as losses.")
+    if len(run.by_first_opened) > _MOST_BARS:
+        doors = len(run.by_first_opened)
+        notes.append(f"The first {_MOST_BARS} of {doors:,} doors are drawn. The table of counts has them all.")
+    return Bars(_finding(run, name), bars, "Games won", " ".join(notes))
+
+
+def _finding(run: Simulation, name: str) -> str:
+    rates = [first.wins / first.games for first in run.by_first_opened]
+    least = f.percent(min(rates))
+    most = f.percent(max(rates))
+    if len(rates) == 1:
+        return f"When door {run.by_first_opened[0].door} opened first, {name} won {most} of the games"
+    if least == most:
+        return f"Whichever door opened first, {name} won {most} of the games"
+    return f"By the door that opened first, {name} won from {least} to {most} of the games"
+
+
+def _counts(run: Simulation, exact: dict[int, Chance], pick: FirstPick) -> Table:
+    rows: list[Cells] = [
+        [f"Door {first.door}", first.games, first.wins, Chance.estimate(first.wins, first.games), exact.get(first.door)]
+        for first in run.by_first_opened
+    ]
+    note = pick.assumed
+    if not exact:
+        note = f"{pick.assumed} The exact chance for each door is {phrases.TOO_COSTLY}."
+    columns = ["First opened", "Games", "Won", "Rate (95%)", "Exact"]
+    return Table("Wins by the door that opened first", columns, rows, note)

@@ -1,0 +1,64 @@
+"""The first pick, which every view shares: one door, or a weight for each."""
+
+from dataclasses import dataclass
+
+from app.core import numbers
+from app.core.rules import Rules, Weights
+from app.core.strategy import pick_weights, read_pick
+from app.pages.forms import Form
+
+_LONGEST_WEIGHTS = 40
+
+
+@dataclass(frozen=True)
+class FirstPick:
+    given: int | Weights
+    weights: dict[int, int]  # of the doors that may be picked
+
+    @property
+    def is_random(self) -> bool:
+        return len(self.weights) > 1
+
+    @property
+    def door(self) -> int:
+        """For a figure that takes one door: the one picked most often, or the lowest of those."""
+        return max(self.weights, key=lambda door: self.weights[door])
+
+    @property
+    def opening(self) -> str:
+        """The start of a headline."""
+        if self.is_random:
+            return "With your random first pick"
+        return f"With door {self.door} picked first"
+
+    @property
+    def assumed(self) -> str:
+        if isinstance(self.given, int) or not self.is_random:
+            return f"The first pick is door {self.door}."
+        if len(set(self.given)) == 1:
+            return "The first pick is made evenly at random."
+
+        weights = " : ".join(map(str, self.given))
+        if len(weights) > _LONGEST_WEIGHTS:
+            return "The first pick is made at random, with your weights."
+        return f"The first pick is made at random, with weights {weights}."
+
+    @property
+    def one_door_notes(self) -> list[str]:
+        if not self.is_random:
+            return []
+        return [f"This view takes one first pick, so of the doors in your weights it uses door {self.door}."]
+
+
+def read(rules: Rules, form: Form) -> FirstPick:
+    given = form.read("pick", lambda text: _read(rules, text), "1")
+    return FirstPick(given, pick_weights(rules, given))
+
+
+def _read(rules: Rules, text: str) -> int | Weights:
+    try:
+        return read_pick(text)
+    except ValueError:
+        if len(numbers.split_list(text)) > 1:
+            raise
+        raise ValueError(f"Use a door from 1 to {rules.doors:,}.") from None

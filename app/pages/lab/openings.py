@@ -1,0 +1,61 @@
+"""What the host may open in the first stage, as rows of a table, with a word on what is left out."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from app.core import explanation, observations
+from app.core.chance import Chance
+from app.core.errors import TooMuchWork
+from app.core.posterior import Posterior, possible
+from app.core.rules import Doors, Rules
+from app.core.seen import Seen
+from app.pages.lab import phrases
+
+_MOST_CASES = 12
+
+
+@dataclass(frozen=True)
+class Openings:
+    cases: list[Posterior]
+    note: str
+
+
+def listed(rules: Rules, pick: int) -> Openings:
+    cases, more = observations.first_few(rules, pick, _MOST_CASES)
+    if not more and not cases:
+        return Openings([], f"After a pick of door {pick}, this host never offers a switch with only goats shown.")
+    if not more:
+        return Openings(cases, "")
+    if len(cases) > 1:
+        return Openings(cases, f"Only the first {len(cases)} of his openings are listed.")
+
+    cases = cases or _one_case(rules, pick)
+    if cases:
+        return Openings(cases, "There are too many openings to list, so one is shown as an example.")
+    return Openings([], "There are too many openings to list. Type one into the Posterior view to see its odds.")
+
+
+def _one_case(rules: Rules, pick: int) -> list[Posterior]:
+    opens = rules.opens[0]
+    lowest = tuple(door for door in rules.all_doors if door != pick)[:opens]
+    with suppress(TooMuchWork):
+        found = possible(rules, Seen(pick, lowest)) or _if_whole(rules, pick, explanation.example(rules, pick).opened)
+        if found:
+            return [found]
+    return []
+
+
+def _if_whole(rules: Rules, pick: int, opened: Doors) -> Posterior | None:
+    opens = rules.opens[0]
+    if len(opened) < opens:
+        return None
+    return possible(rules, Seen(pick, opened[:opens]))
+
+
+def name(case: Posterior) -> str:
+    assert case.seen
+    return phrases.door_numbers(case.seen.opened) or "no offer"
+
+
+def how_often(case: Posterior) -> Chance:
+    return Chance.of(case.evidence, case.likelihoods.exact)
