@@ -107,6 +107,8 @@ def _write_chance(chance: Chance) -> Written:
         return Written(text)
     if chance.value > 1:
         return Written(text, f"({chance.value:,.2f})")
+    if chance.value < 0.0001:
+        return Written(text, "(<0.01%)")
     return Written(text, f"({f.percent(chance.value)})")
 
 
