@@ -19,7 +19,7 @@ _RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 _RIGHT_TO_LEFT_RUN = re.compile(rf"{_RIGHT_TO_LEFT}(?:[^A-Za-z:\u2066-\u2069]*{_RIGHT_TO_LEFT})?")
 _LONGEST_FRACTION = 19
 _FRACTION_READ_AT_A_GLANCE = 5
-_CROWDED_COLUMNS = 5
+_DENSE_COLUMNS = 5
 _BROAD_COLUMNS = 7
 _TALL_ROWS = 16
 
@@ -67,8 +67,8 @@ class Table(_Captioned):
         return [[_write(cell) for cell in row] for row in self.rows]
 
     @property
-    def is_crowded(self) -> bool:
-        return len(self.columns) >= _CROWDED_COLUMNS
+    def is_dense(self) -> bool:
+        return len(self.columns) >= _DENSE_COLUMNS
 
     @property
     def is_broad(self) -> bool:
@@ -102,7 +102,9 @@ def _write_chance(chance: Chance) -> Written:
     if chance.low is not None and chance.high is not None:
         return Written(f.percent(chance.value), f"({f.percent(chance.low)} to {f.percent(chance.high)})")
 
-    text = f.chance(chance, _LONGEST_FRACTION)
+    text = chance.exact
+    if text is None or len(text) > _LONGEST_FRACTION:
+        return Written(f.chance(chance))
     if "/" not in text or len(text) <= _FRACTION_READ_AT_A_GLANCE:
         return Written(text)
     if chance.value > 1:
