@@ -148,7 +148,7 @@ class Bars(_Captioned):
 
     @property
     def ticks(self) -> list[float]:
-        return [self.start + (1 - self.start) * step / 4 for step in range(5)]
+        return [self.start, (self.start + 1) / 2, 1]
 
     @property
     def has_intervals(self) -> bool:

@@ -107,3 +107,25 @@ def test_a_costly_view_starts_with_a_labelled_quick_answer_and_then_completes_it
     expect(page).to_have_url(re.compile("pick=2"))
     expect(page.locator("#rough")).to_have_count(0)
     expect(page.locator("#figures")).to_contain_text("9/10 (90%)")
+
+
+def test_the_lab_opens_as_it_was_left_until_its_settings_are_cleared(device):
+    page = device()
+    page.goto("/lab/sampling")
+    door(page, 2).click()
+    expect(page.locator("#patter")).to_contain_text("Which door do I open?")
+    door(page, 3).click()
+    page.get_by_label("Seed").fill("7")
+    page.get_by_role("link", name="Simulation").click()
+    expect(page.get_by_label("Seed")).to_have_value("7")
+    page.get_by_label("First pick").fill("3")
+    expect(page.locator("#figures")).to_contain_text("The first pick is door 3.")
+
+    page.goto("/learn")
+    page.get_by_role("link", name="Lab", exact=True).click()
+    expect(page.get_by_label("First pick")).to_have_value("3")
+    page.get_by_role("link", name="Posterior").click()
+    page.get_by_role("button", name="Clear what was seen").click()
+    expect(page.locator("#patter")).to_contain_text("Which door do I open?")
+    page.get_by_role("link", name="Clear all settings").click()
+    expect(page.locator("#patter")).to_contain_text("Which door is picked?")
