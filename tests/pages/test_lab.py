@@ -88,6 +88,13 @@ def test_a_refused_setting_of_one_view_leaves_the_others_working(analyst):
     assert analyst.follow("view-posterior").status == 200
 
 
+def test_an_emptied_bayes_problem_stays_empty_on_a_fresh_load(analyst):
+    emptied = analyst.open("/lab/bayes", evidence="", name1="")
+    address = re.search('data-address="(.*?)"', emptied.html)[1]
+    assert analyst.open(address).text == emptied.text
+    assert emptied.fields["name1"] == ""
+
+
 def test_the_menu_brings_back_the_last_view_and_settings(analyst):
     left = analyst.open("/lab/simulation", **SETTINGS)
     analyst.open("/lab/simulation", games="nonsense")

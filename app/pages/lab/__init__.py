@@ -46,6 +46,10 @@ async def lab_view(request: Request, name: str) -> Response:
 def _context(name: str, answer: Answer) -> dict[str, Any]:
     values = answer.form.shared
     address = settings.address(name, values)
+    if name == "bayes" and not answer.form.has_any(VIEWS[name].fields):
+        # Without it, a fresh load would put the example back in a problem that was emptied.
+        address = f"{settings.ready_for_more(address)}evidence="
+
     elsewhere = fields_of_other_views(name)
     return {
         "name": name,
@@ -57,7 +61,7 @@ def _context(name: str, answer: Answer) -> dict[str, Any]:
         "bayes": bayes,
         "plan_hint": phrases.plan_hint(answer.rules),
         "address": address,
-        "address_and": f"{address}&" if values else f"{address}?",
+        "address_and": settings.ready_for_more(address),
         "links": {other: settings.address(other, values) for other in VIEWS},
         "kept": {field: value for field, value in values.items() if field in elsewhere},
         "afresh": settings.address(name, {}) if values else None,

@@ -20,6 +20,12 @@ def address(view: str, settings: Settings) -> str:
     return forms.link(f"/lab/{view}", None, **settings)
 
 
+def ready_for_more(address: str) -> str:
+    if "?" in address:
+        return f"{address}&"
+    return f"{address}?"
+
+
 def can_remember(address: str) -> bool:
     return len(_as_cookie(address)) <= _COOKIE_BYTES
 
