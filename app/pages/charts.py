@@ -26,6 +26,8 @@ _TALL_ROWS = 16
 
 def isolated(sentence: str) -> str:
     """A right-to-left name would otherwise pull the numbers after it to its other side."""
+    if "\N{FIRST STRONG ISOLATE}" in sentence:
+        return sentence  # its writer has marked the names
     return _RIGHT_TO_LEFT_RUN.sub("\N{RIGHT-TO-LEFT ISOLATE}\\g<0>\N{POP DIRECTIONAL ISOLATE}", sentence)
 
 

@@ -34,4 +34,5 @@ def test_crowds_share_one_box_that_is_no_taller_than_wide(most):
 
 def test_a_right_to_left_name_is_kept_apart_from_the_numbers_after_it():
     assert isolated("פרח דק: 3 of 5") == "\u2067פרח דק\u2069: 3 of 5"
+    assert isolated("\u2068פרח 2\u2069: 3 of 5") == "\u2068פרח 2\u2069: 3 of 5"
     assert isolated("Control: 3 of 5") == "Control: 3 of 5"
