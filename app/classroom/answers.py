@@ -22,7 +22,9 @@ _ALL = select(answers.c.step, answers.c.player_id, answers.c.answer).where(match
 
 _LONGEST = 200
 _FIFTY_FIFTY = re.compile(r"(50|fifty)\W+\1")
+_ONE_GLYPH_FRACTION = re.compile("[¼-¾⅐-⅞]")
 _OUT_OF = re.compile(r"(?<=\S)\s+(in|out of)\s+", re.IGNORECASE)
+# A number that does not say what it is out of: 67, 66.7 or 66 2/3.
 _BARE = re.compile(r"\+?[0-9.,\N{ARABIC DECIMAL SEPARATOR}]+( [0-9]+[/\N{FRACTION SLASH}][0-9]+)?")
 
 Answers = dict[int, dict[str, str]]  # step → player id → answer
@@ -48,7 +50,8 @@ def _option(options: dict[str, str], raw: object) -> str:
 
 def read_chance(raw: object) -> Fraction:
     """Any number, and the ways in which people speak of a chance: fifty-fifty, 2 in 3, and 67 for 67%."""
-    spelling = folded(str(raw)[:_LONGEST])
+    # Without the space, 66⅔ would be folded into 662/3.
+    spelling = folded(_ONE_GLYPH_FRACTION.sub(r" \g<0>", str(raw)[:_LONGEST]))
     if _FIFTY_FIFTY.fullmatch(spelling):
         return Fraction(1, 2)
 

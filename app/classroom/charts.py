@@ -169,23 +169,28 @@ def _main_kind(step: StepResults) -> Kind:
 
 def _rank(results: Results, chart: Chart) -> int:
     """A change of mind comes first, then what the games showed, then why, then the rest."""
-    step = results.steps[chart.step - 1]
     if chart.kind is Kind.BEFORE_AND_AFTER:
         return 0
+    if chart.kind is Kind.SWITCHING:
+        return 1
+    step = results.steps[chart.step - 1]
     if step.groups and chart.kind is _main_kind(step):
         return 1
     if chart.kind is Kind.WHY:
         return 2
     if chart.kind in (Kind.GROUPS, Kind.BOTH_WAYS):
         return 3
-    if chart.kind is Kind.ANSWERS:
-        return 4
-    return 5
+    if chart.kind is Kind.ANSWERS and step.question:
+        return 5 if step.question.question == "seen_before" else 4
+    return 6
 
 
 def for_step(results: Results, number: int) -> list[Chart]:
     """The charts that a step is about, the most telling first."""
     charts = [chart for step in _subjects(results, number) for chart in of_step(results, step)]
+    is_about_change = any(chart.kind is Kind.BEFORE_AND_AFTER for chart in charts)
+    if is_about_change and results.switching:
+        charts.append(SWITCHING)
     return sorted(charts, key=lambda chart: (_rank(results, chart), chart.case))
 
 

@@ -50,12 +50,19 @@ TABLE = {
     "POST /teach/{code}/rehearse": (INSTRUCTOR, {}),
     "POST /teach/{code}/copy": (INSTRUCTOR, {}),
     "POST /teach/{code}/delete": (INSTRUCTOR, {"sure": "yes"}),
+    "POST /teach/{code}/test-student": (INSTRUCTOR, {}),
+    "GET /teach/{code}/charts/{key}.{ending}": (INSTRUCTOR, None),
     "GET /teach/{code}/summary": (INSTRUCTOR, None),
     "GET /teach/{code}/class.xlsx": (INSTRUCTOR, None),
     "GET /teach/{code}/{sheet}.csv": (INSTRUCTOR, None),
     "GET /projector/{code}": (SCREEN, None),
     "POST /projector/{code}": (SCREEN, {"token": "{token}"}),
     "GET /projector/{code}/live": (SCREEN, None),
+}
+# These make sense only in a class of another kind.
+SETTINGS = {
+    f"POST {API}/answers": {"steps": [{"kind": "play"}, {"kind": "question"}]},
+    f"PATCH {API}/me": {"self_paced": True},
 }
 
 
@@ -67,12 +74,15 @@ def test_the_table_holds_every_class_route():
 @pytest.mark.parametrize("route", TABLE)
 def test_only_the_right_roles_get_in(stored, route):
     (method, path), (allowed, body) = route.split(), TABLE[route]
-    klass, other = Class(stored), Class(stored)
+    klass = Class(stored, **SETTINGS.get(route, {}))
+    other = Class(stored)
     player, classmate, removed = klass.join(), klass.join(), klass.join()
     klass.seat(removed, removed=True)
     actors = (stored, klass.instructor, klass.projector, player, classmate, removed, other.instructor, other.join())
-    names = {"code": klass.code, "player_id": player.id, "sheet": "games"}
+    names = {"code": klass.code, "player_id": player.id, "sheet": "games", "key": "1.1", "ending": "svg"}
     names["game_id"] = player.post(f"{klass.path}/games", pick=1)["id"]
+    if route.endswith("/answers"):
+        klass.set(step=2)
     for role, actor in sorted(zip(ROLES, actors, strict=True), key=lambda pair: pair[0] in allowed):
         token = actor.token or ""
         jar = f"visitor=someone; seat={token}; projector={token}; class_{klass.code}={token}"
@@ -82,7 +92,7 @@ def test_only_the_right_roles_get_in(stored, route):
             data = body and {name: str(value).format(token=token, **names) for name, value in body.items()}
             options = {"headers": {"Cookie": jar, "HX-Request-Type": "partial" if body else "full"}, "data": data}
         with stored.server.http.stream(method, path.format(**names), **options) as reply:
-            assert reply.status_code in ((200, 201, 204, 303, 409) if role in allowed else (401, 403)), role
+            assert reply.status_code in ((200, 201, 204, 303) if role in allowed else (401, 403)), role
     stored.server.http.cookies.clear()
 
 

@@ -312,3 +312,41 @@ def test_in_homework_each_student_learns_the_host_at_their_own_discussion(stored
         each.get(f"{klass.path}/stats")["steps"][0]["mystery"]["host"] for each in (done, playing, klass.instructor)
     ]
     assert [host is not None for host in hosts] == [True, False, False]
+
+
+def test_students_and_the_projector_are_sent_no_later_step(api):
+    klass = Class(api, steps=[{"kind": "mystery"}, {"kind": "play", "title": "Surprise"}])
+    player = klass.join()
+    with klass.instructor.events(f"{klass.path}/events") as own_events:
+        assert next(own_events)["steps"][1]["title"] == "Surprise"
+        for viewer in (player, klass.projector):
+            with viewer.events(f"{klass.path}/events") as events:
+                assert [len(each["steps"]) for each in (next(events), viewer.get(f"{klass.path}/stats"))] == [1, 1]
+
+
+def test_a_program_can_read_the_fingerprint_before_it_picks(api):
+    klass = Class(api)
+    player = klass.join()
+    sealed = player.get(f"{klass.path}/me")["next_commitment"]
+    assert klass.play(player)["commitment"] == sealed
+
+
+def test_showing_odds_test_students_and_deleting_work_on_each_database(stored):
+    klass = Class(stored)
+    player = klass.join()
+    game = player.post(f"{klass.path}/games", pick=1)
+    player.post(f"{klass.path}/games", new_key())
+    stored.server.http.post(
+        f"/teach/{klass.code}/test-student", headers={"Cookie": f"class_{klass.code}={klass.instructor.token}"}
+    )
+    stored.server.http.cookies.clear()
+    klass.set(show_odds=True)
+    klass.set(show_odds=False)
+    player.finish(game)
+    assert [row["odds_shown"] for row in klass.instructor.rows(f"{klass.path}/games.csv")] == ["1"]
+    assert klass.join().seat == 2
+
+    rehearsal = klass.instructor.post(f"{klass.path}/rehearsals")
+    klass.instructor.call("DELETE", klass.path)
+    assert stored.using(rehearsal["instructor_token"]).refused("GET", f"/classes/{rehearsal['code']}")[0] == 404
+    assert game["id"] not in str(read_all(stored.server.database, tables.game_aliases))

@@ -1,6 +1,13 @@
-from app.classroom import charts
+from dataclasses import replace
+
+import pytest
+
+from app.classroom import charts, library
 from app.classroom.charts import Kind
 from app.pages.classes import panels
+from app.pages.classes.console_view import Console, Search
+from app.pages.classes.invitation import Invitation
+from app.pages.classes.projector import Screen
 
 ANSWERS = {"seen_before": "no", "choice": "stay", "chance": "50"}
 
@@ -54,3 +61,52 @@ def test_what_changed_opens_on_before_and_after(new_room):
     room = new_room(lesson="classic")
     work_until(room, room.join(), 9)
     assert charts.on_projector(room.klass, room.results).kind is Kind.BEFORE_AND_AFTER
+
+
+@pytest.mark.parametrize("lesson", library.ready())
+def test_the_console_offers_a_few_charts_and_no_two_by_one_name(new_room, lesson):
+    room = new_room(lesson=lesson)
+    work_until(room, room.join(), len(room.klass.lesson.steps))
+    few, others = Console(room.overview, Search()).chart_buttons()
+    everything = panels.up_to(room.results, room.klass.step)
+    assert 1 <= len(few) <= 4
+    assert sorted(button.key for button in few + others) == sorted(everything)
+    assert len({button.label for button in few + others}) == len(everything)
+
+
+def test_two_groups_of_one_name_keep_all_their_charts(new_room):
+    room = new_room(steps=[{"kind": "play", "groups": [{"name": "A"}, {"name": "B"}]}])
+    room.join().play()
+    room.join().play()
+    [step] = room.results.steps
+    alike = replace(step, groups=[replace(group, name="A") for group in step.groups])
+    shown = panels.up_to(replace(room.results, steps=[alike]), 1)
+    assert shown.keys() == panels.up_to(room.results, 1).keys()
+    assert len({panel.name for panel in shown.values()}) == len(shown)
+    assert shown["1.6"].figure.title.startswith("A (group 2): Switching won")
+
+
+def test_the_keys_that_stored_classes_hold_still_name_the_same_charts(new_room):
+    room = new_room(lesson="knowledge")
+    work_until(room, room.join(), 3)
+    names = {key: panel.name for key, panel in panels.up_to(room.results, 3).items()}
+    assert names["2.0"] == "Groups side by side"
+    assert names["2.1"] == "Knowing host: Stay against switch"
+    assert names["2.10"] == "Blind host: Why, in counts"
+
+
+def test_the_console_says_on_the_projector_only_of_a_chart_that_is_there(new_room):
+    room = new_room(lesson="mystery")
+    invited = Invitation("http://class.test", "http://class.test", room.code)
+
+    def on_show():
+        screen = Screen(room.overview, invited)
+        return Console(room.overview, Search()).chart_status, screen.figure is not None, screen.invites
+
+    assert on_show() == ("On the projector after the first game", False, True)
+    room.join().play()
+    assert on_show() == ("On the projector now", True, True)
+    room.set(show_results=False)
+    assert on_show() == ("Results, hidden from the room", False, True)
+    room.set(step=2)
+    assert on_show() == ("On the projector now", True, False)

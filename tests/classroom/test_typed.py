@@ -16,7 +16,10 @@ def full_width(text):
         *((typed, "67/100") for typed in ("67", 67, 67.0, " 67 % ", "0,67")),
         *((typed, "2/3") for typed in ("2/3", "2 in 3", "2 Out Of 3")),
         *((typed, "1/2") for typed in ("50/50", "Fifty-fifty", full_width("50:50"))),
+        *((typed, "67/100") for typed in ("\u0666\u0667", full_width("67"), full_width("67%"), "67 percent", "%67")),
+        *((typed, "2/3") for typed in ("66 2/3%", "66 2/3", "⅔", "66⅔%", "66⅔", full_width("2/3"))),
         ("1.5%", "3/200"),
+        ("1.5 percent", "3/200"),
         ("1", "1"),
     ],
 )

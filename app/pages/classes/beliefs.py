@@ -1,85 +1,124 @@
-"""What a class answered, before and after, and against what it then did."""
+"""What a class answered, before and after, and against what it then did. Each headline names what it measures."""
+
+from fractions import Fraction
 
 from app.classroom.lessons import OPTIONS
-from app.classroom.opinions import QuestionResults
-from app.classroom.results import Results, StepResults
+from app.classroom.opinions import Behaviour, QuestionResults
 from app.core.chance import Chance
 from app.pages import formats as f
-from app.pages.charts import Bar, Bars, Figure
+from app.pages.charts import Bar, Bars
 
 _TONES = {"stay": "stay", "switch": "switch"}
+_EXPERIENCE = {"yes": "Knew the game", "no": "Newcomers"}
+
+
+def _total(question: QuestionResults) -> int:
+    return sum(question.answers.values())
+
+
+def _share(question: QuestionResults, answer: str) -> str:
+    return f.percent(question.answers[answer] / _total(question), 0)
 
 
 def _label(question: QuestionResults, answer: str) -> str:
     return OPTIONS.get(question.question, {}).get(answer, answer)
 
 
-def _answer_bars(question: QuestionResults, when: str = "") -> list[Bar]:
-    total = sum(question.answers.values())
-    return [
-        Bar(
-            when + _label(question, answer),
-            Chance(count / total, None) if total else None,
-            _TONES.get(answer, "accent"),
-            text=f"{count:,} of {total:,}",
-        )
-        for answer, count in question.answers.items()
-    ]
-
-
-def _gist(question: QuestionResults) -> str:
-    if not (total := sum(question.answers.values())):
-        return "no answers yet"
-    if question.mean is not None:
-        return f"the mean answer was {f.percent(question.mean, 0)}"
-    if question.question == "seen_before":
-        return f"{f.percent(question.answers['yes'] / total, 0)} had seen it before"
-    return f"{f.percent(question.answers['switch'] / total, 0)} would switch"
+def _answer_bar(question: QuestionResults, answer: str, label: str) -> Bar:
+    tone = _TONES.get(answer, "accent")
+    total = _total(question)
+    if not total:
+        return Bar(label, None, tone, text="no answers yet")
+    count = question.answers[answer]
+    return Bar(label, Chance.of(Fraction(count, total)), tone, text=f"{count:,} of {total:,}")
 
 
 def _truth(question: QuestionResults) -> str:
-    return f"Given the choice, switching wins {f.both(question.switch_wins)}." if question.switch_wins else ""
+    chance = question.switch_wins
+    if chance is None:
+        return ""
+    if chance.exact == "1":
+        return "Given the choice, switching always wins."
+    if chance.exact == "0":
+        return "Given the choice, switching never wins."
+    return f"Given the choice, the chance that switching wins is {f.both(chance)}."
 
 
-def _behaviour(question: QuestionResults) -> Bars | None:
+def _headline(question: QuestionResults) -> str:
+    if not _total(question):
+        return "No answers yet"
+    if question.mean is not None:
+        return f"On average, the class puts the chance that switching wins at {f.percent(question.mean, 0)}"
+    if question.question == "seen_before":
+        return f"{_share(question, 'yes')} of those who answered had seen this puzzle before"
+    return f"{_share(question, 'switch')} of those who answered would switch"
+
+
+def answers(question: QuestionResults, asked: str) -> Bars:
+    bars = [_answer_bar(question, answer, _label(question, answer)) for answer in question.answers]
+    return Bars(_headline(question), bars, "Share of answers", _truth(question) or asked)
+
+
+def _change_of_mean(before: float, after: float | None) -> str:
+    first = f.percent(before, 0)
+    if after is None:
+        return f"Before, the class put the chance that switching wins at {first} on average"
+    second = f.percent(after, 0)
+    if first == second:
+        return f"The mean answer for the chance that switching wins stayed at {first}"
+    return f"The mean answer for the chance that switching wins went from {first} to {second}"
+
+
+def _change_of_choice(before: QuestionResults, after: QuestionResults) -> str:
+    if not _total(after):
+        return f"Before, {_share(before, 'switch')} would switch. Nobody has answered again yet"
+    return f"Before, {_share(before, 'switch')} would switch. After, {_share(after, 'switch')} would switch"
+
+
+def _mean_bar(label: str, question: QuestionResults) -> Bar:
+    if question.mean is None:
+        return Bar(label, None, "accent", question.switch_wins, "no answers yet")
+    text = f"{f.percent(question.mean, 0)}, from {f.count(_total(question), 'answer')}"
+    return Bar(label, Chance(question.mean, None), "accent", question.switch_wins, text)
+
+
+def before_and_after(before: QuestionResults, after: QuestionResults) -> Bars:
+    if not _total(before):
+        return answers(after, "Nobody answered this the first time, so there is nothing to compare with.")
+
+    if before.mean is not None:
+        bars = [_mean_bar("Before", before), _mean_bar("After", after)]
+        axis = "Mean answer: the chance that switching wins"
+        return Bars(_change_of_mean(before.mean, after.mean), bars, axis, _truth(after))
+
+    bars = []
+    for answer in after.answers:
+        label = _label(after, answer)
+        bars.append(_answer_bar(before, answer, f"Before: {label}"))
+        bars.append(_answer_bar(after, answer, f"After: {label}"))
+    return Bars(_change_of_choice(before, after), bars, "Share of answers", _truth(after))
+
+
+def _behaviour_headline(question: QuestionResults) -> str:
     rates = {each.answer: f.percent(each.rate.value, 0) for each in question.behaviour}
-    names, title = {"yes": "Knew the game", "no": "Newcomers"}, "What people said, against what they then did"
+    if "no" in rates and "yes" in rates:
+        return f"{rates['no']} of newcomers switched at their first chance, and {rates['yes']} of the rest"
     if "no" in rates:
-        title = f"{rates['no']} of newcomers switched" + (f", and {rates['yes']} of the rest" if "yes" in rates else "")
-    elif "switch" in rates:
-        title = f"Of those who said “switch”, {rates['switch']} then did"
-    bars = [
-        Bar(label, each.rate, "switch", text=f"{each.switched:,} of {each.players:,}")
-        for each in question.behaviour
-        for label in [names.get(each.answer) or f"Said: {_label(question, each.answer)}"]
-    ]
-    return Bars(title, bars, "Players who switched at their next free choice") if bars else None
+        return f"{rates['no']} of newcomers switched at their first chance"
+    if "yes" in rates:
+        return f"{rates['yes']} of those who knew the game switched at their first chance"
+    if "switch" in rates:
+        return f"Of those who said “switch”, {rates['switch']} then switched at their first chance"
+    switched = sum(each.switched for each in question.behaviour)
+    players = sum(each.players for each in question.behaviour)
+    return f"Of those who answered and played, {switched:,} of {players:,} switched at their first chance"
 
 
-def of_question(found: Results, step: StepResults, question: QuestionResults) -> dict[str, Figure | None]:
-    same = (each.question for each in found.steps[: step.step - 1] if each.question)
-    before = next((each for each in same if (each.question, each.rules) == (question.question, question.rules)), None)
-    answers = Bars(
-        f.sentence(_gist(question)), _answer_bars(question), "Share of answers", f"{step.title} {_truth(question)}"
-    )
-    if before and question.question != "seen_before":
-        if question.mean is None:
-            pairs = zip(_answer_bars(before, "Before: "), _answer_bars(question, "After: "), strict=True)
-            bars, axis = [bar for pair in pairs for bar in pair], "Share of answers"
-        else:
-            means = {"Before": before, "After": question}
-            bars = [
-                Bar(
-                    when,
-                    None if q.mean is None else Chance(q.mean, None),
-                    "accent",
-                    q.switch_wins,
-                    f"{sum(q.answers.values()):,} answers",
-                )
-                for when, q in means.items()
-            ]
-            axis = "Mean answer: the chance that switching wins"
-        answers = Bars(f"Before, {_gist(before)}. After, {_gist(question)}", bars, axis, _truth(question))
-    name = {"seen_before": "Seen it before", "choice": "Stay or switch", "chance": "The chance"}[question.question]
-    behaviour = "Newcomers" if question.question == "seen_before" else "Belief against behaviour"
-    return {f"{name}{', before and after' * bool(before)}": answers, behaviour: _behaviour(question)}
+def _behaviour_bar(question: QuestionResults, group: Behaviour) -> Bar:
+    label = _EXPERIENCE.get(group.answer) or f"Said: {_label(question, group.answer)}"
+    return Bar(label, group.rate, "switch", text=f"{group.switched:,} of {group.players:,}")
+
+
+def behaviour(question: QuestionResults) -> Bars:
+    bars = [_behaviour_bar(question, each) for each in question.behaviour]
+    return Bars(_behaviour_headline(question), bars, "Players who switched at their next free choice")

@@ -1,31 +1,35 @@
 """The instructor's console."""
 
+from dataclasses import dataclass
 from time import time
-from typing import Any
 
 from fastapi import Request
 from starlette.responses import Response
 
-from app.classroom import access, control, exports, results, seats
+from app.classroom import access, charts, control, exports, results, seats
 from app.classroom.control import Changes
 from app.classroom.exports import SheetName
 from app.classroom.model import Class
-from app.classroom.results import Overview
+from app.classroom.results import Overview, Results
 from app.classroom.seats import SeatChanges
-from app.core.errors import Forbidden, Invalid
+from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn
 from app.core.fields import parse
-from app.pages import forms, render
+from app.pages import chart_files, forms, render
 from app.pages.classes import cookies, editor, panels
+from app.pages.classes.console_view import Console, Search
 from app.pages.classes.invitation import invitation
+from app.pages.classes.panels import Panel
 from app.pages.classes.teach import closing_time
 from app.pages.forms import Form
 from app.play.export import moment
 from app.store.transaction import Transaction
 from app.web import downloads, rooms
+from app.web.live import Snapshot
 from app.web.services import database, services
 
 router = render.page_router()
-_LISTED = 60
+# On any step but the one that was on screen, these would do something else than was meant.
+_BOUND_TO_A_STEP = ("step", "show_odds", "show_results", "reveal_host", "panel")
 
 
 async def _own_class(request: Request) -> Class:
@@ -42,38 +46,30 @@ async def _own_overview(request: Request) -> Overview:
     return await database(request).read(_overview, cookies.code_in(request), cookies.instructor_token(request))
 
 
-def _context(request: Request, now: Overview) -> dict[str, Any]:
-    klass, asked = now.klass, forms.query(request)
-    find, skip = asked.get("find")[:40], asked.whole("skip", 0, seats.MAX_PLAYERS, 0)
-    matching = [
-        p for p in now.roster if find.casefold() in f"{p.name} {p.student_id}".casefold() or find == str(p.seat)
-    ]
-    return {
-        "klass": klass,
-        "results": now.results,
-        "answers": now.answers,
-        "closes_at": moment(klass.closes_at),
-        "view": {"find": find, "skip": skip or None},
-        "players": matching[skip : skip + _LISTED],
-        "earlier": max(0, skip - _LISTED) if skip else None,
-        "later": skip + _LISTED if len(matching) > skip + _LISTED else None,
-        "panels": panels.up_to(now.results, klass.reach),
-        "on_screen": panels.on_screen(now.results, klass.reach, klass.panel),
-    }
+async def _show(request: Request, form: Form, status: int = 200, notice: str = "") -> Response:
+    overview = await _own_overview(request)
+    return render.live(
+        request,
+        "teach/live.html",
+        "teach/console.html",
+        status,
+        notice=notice,
+        console=Console(overview, Search.read(forms.query(request))),
+        invitation=invitation(request, overview.klass.code),
+        form=form,
+    )
 
 
 @router.get("/teach/{code}")
 async def console(request: Request) -> Response:
-    if not (token := cookies.instructor_token(request)):
-        return render.page(
-            request, "teach/unlock.html", 401, action=f"/teach/{cookies.code_in(request)}/open", what="console"
-        )
-    now = await _own_overview(request)
+    code = cookies.code_in(request)
+    token = cookies.instructor_token(request)
+    if not token:
+        return render.page(request, "teach/unlock.html", 401, action=f"/teach/{code}/open", what="console")
+    response = await _show(request, Form())
     if render.is_partial(request):
-        return render.page(request, "teach/live.html", **_context(request, now))
-    context = _context(request, now) | {"invitation": invitation(request, now.klass.code)}
-    response = render.welcome(request, render.page(request, "teach/console.html", **context))
-    return cookies.keep_instructor(request, response, now.klass.code, token)
+        return response
+    return cookies.keep_instructor(request, render.welcome(request, response), code, token)
 
 
 def pasted_token(form: Form) -> str:
@@ -92,34 +88,62 @@ async def open_with_the_secret_link(request: Request, code: str) -> Response:
 
 @router.get("/teach/{code}/live")
 async def follow(request: Request) -> Response:
-    def draw(now: Overview) -> str:
-        return render.html(request, "teach/live.html", **_context(request, now))
+    search = Search.read(forms.query(request))
+
+    def draw(overview: Overview) -> str:
+        return render.html(request, "teach/live.html", console=Console(overview, search))
+
+    def draw_once(snapshot: Snapshot[Overview]) -> str:
+        return str(snapshot.once(search, lambda: draw(snapshot.value)))
 
     if render.wants_stream(request):
-        key = ("console", *(request.query_params.get(name) for name in ("find", "skip")))
-        klass = await _own_class(request)
-        return rooms.follow_class(request, klass, lambda snapshot: snapshot.once(key, lambda: draw(snapshot.value)))
+        return rooms.follow_class(request, await _own_class(request), draw_once)
     return render.reply(draw(await _own_overview(request)))
+
+
+def _read_changes(form: Form) -> Changes:
+    values: dict[str, object] = {name: form.get(name) for name in Changes.model_fields if name in form.values}
+    if not any(name in values for name in _BOUND_TO_A_STEP):
+        values.pop("from_step", None)
+    if "closes_at" in values:
+        values["closes_at"] = closing_time(form)
+    return parse(Changes, values)
 
 
 @router.post("/teach/{code}")
 async def change(request: Request, code: str) -> Response:
     form = await forms.posted(request)
-    values = {name: form.get(name) for name in Changes.model_fields if name in form.values}
-    changes = parse(Changes, values | {"closes_at": closing_time(form)})
-    klass = await database(request).write(control.change, code, cookies.instructor_token(request), changes)
+    token = cookies.instructor_token(request)
+    try:
+        klass = await database(request).write(control.change, code, token, _read_changes(form))
+    except (Invalid, OutOfTurn) as refusal:
+        notice = "" if refusal.field == "closes_at" else refusal.message
+        return await _show(request, form.note(refusal), refusal.status, notice)
+
     if render.is_partial(request):
-        return render.page(request, "teach/live.html", **_context(request, await _own_overview(request)))
-    return render.redirect(request, f"/teach/{klass.code}")
+        return await _show(request, Form())
+    return render.redirect(request, Search.read(forms.query(request)).link(f"/teach/{klass.code}"))
+
+
+@router.post("/teach/{code}/test-student")
+async def join_as_a_test_student(request: Request, code: str) -> Response:
+    seated = await database(request).write(seats.join_as_test_student, code, cookies.instructor_token(request))
+    response = render.redirect(request, cookies.seat_path(seated.code, seated.id))
+    return cookies.keep_seat(request, response, seated)
 
 
 @router.get("/teach/{code}/links")
 async def secret_links(request: Request) -> Response:
     """On a page of their own, so that they are never on show by accident."""
-    klass, token = await _own_class(request), cookies.instructor_token(request) or ""
-    tokens = {"console": token, "projector": control.projector_token(token)}
+    klass = await _own_class(request)
+    token = cookies.instructor_token(request) or ""
+    base = invitation(request, klass.code).address
     return render.page(
-        request, "teach/links.html", klass=klass, tokens=tokens, invitation=invitation(request, klass.code)
+        request,
+        "teach/links.html",
+        klass=klass,
+        console_link=f"{base}/teach/{klass.code}#key={token}",
+        projector_link=f"{base}/projector/{klass.code}#key={control.projector_token(token)}",
     )
 
 
@@ -142,7 +166,8 @@ async def _player_page(
 
 @router.post("/teach/{code}/players/{player_id}")
 async def change_a_player(request: Request, code: str, player_id: str) -> Response:
-    form, token = await forms.posted(request), cookies.instructor_token(request)
+    form = await forms.posted(request)
+    token = cookies.instructor_token(request)
     if form.ticked("move"):
         move_code = await database(request).write(seats.offer_move, code, token, player_id)
         return await _player_page(request, code, player_id, Form(), move_code)
@@ -156,9 +181,9 @@ async def change_a_player(request: Request, code: str, player_id: str) -> Respon
 
 @router.post("/teach/{code}/rehearse")
 async def rehearse(request: Request, code: str) -> Response:
-    key, token = (await forms.posted(request)).key, cookies.instructor_token(request)
+    form = await forms.posted(request)
     services(request).throttle.check_creation(request)
-    created = await database(request).write(control.rehearse, code, token, key)
+    created = await database(request).write(control.rehearse, code, cookies.instructor_token(request), form.key)
     response = render.redirect(request, f"/teach/{created.code}")
     return cookies.keep_instructor(request, response, created.code, created.instructor_token)
 
@@ -171,19 +196,53 @@ async def copy_the_lesson(request: Request) -> Response:
 @router.post("/teach/{code}/delete")
 async def delete(request: Request) -> Response:
     klass = await _own_class(request)
-    if not (await forms.posted(request)).ticked("sure"):
-        raise Invalid("Tick the box to confirm. Nothing was deleted.")
-    await database(request).write(control.delete, klass)
-    return cookies.keep_instructor(request, render.redirect(request, "/teach"), klass.code, "")
+    form = await forms.posted(request)
+    if not form.ticked("sure"):
+        return await _show(request, form, 422, "Nothing was deleted. Tick the box to confirm.")
+
+    response = render.redirect(request, "/teach?deleted=yes")
+    for code in await database(request).write(control.delete, klass):
+        cookies.keep_instructor(request, response, code, "")
+    return response
+
+
+@dataclass(frozen=True)
+class _Section:
+    heading: str
+    panels: list[Panel]
+
+
+def _sections(summed: Results) -> list[_Section]:
+    sections = [
+        _Section(f"{step.step}. {step.title}", [Panel(chart, summed) for chart in charts.of_step(summed, step)])
+        for step in summed.steps
+        if step.done or step.games
+    ]
+    if summed.switching:
+        sections.append(_Section("Over the whole lesson", [Panel(charts.SWITCHING, summed)]))
+    return sections
 
 
 @router.get("/teach/{code}/summary")
 async def printable_summary(request: Request) -> Response:
-    now = await _own_overview(request)
-    shown = panels.up_to(now.results, len(now.results.steps))
+    overview = await _own_overview(request)
     return render.page(
-        request, "teach/summary.html", klass=now.klass, results=now.results, panels=shown, made=moment(time())
+        request,
+        "teach/summary.html",
+        klass=overview.klass,
+        results=overview.results,
+        sections=_sections(overview.results),
+        made=moment(time()),
     )
+
+
+@router.get("/teach/{code}/charts/{key}.{ending}")
+async def chart_file(request: Request, key: str, ending: str) -> Response:
+    overview = await _own_overview(request)
+    panel = panels.up_to(overview.results, len(overview.results.steps)).get(key)
+    if panel is None:
+        raise NotFound("This class has no such chart, or it has nothing to show yet.")
+    return chart_files.download(request, panel.figure, f"{overview.klass.code}-chart-{panel.key}", ending)
 
 
 @router.get("/teach/{code}/class.xlsx")

@@ -17,12 +17,16 @@ class Invitation:
     code: str
 
     @property
+    def address(self) -> str:
+        return self.base or self.own
+
+    @property
     def typed(self) -> str:
-        return f"{(self.base or self.own).partition('://')[2]}/join"
+        return f"{self.address.partition('://')[2]}/join"
 
     @property
     def link(self) -> str:
-        return f"{self.base or self.own}/join/{self.code}"
+        return f"{self.address}/join/{self.code}"
 
     @property
     def qr(self) -> str:

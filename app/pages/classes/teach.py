@@ -1,5 +1,6 @@
 """Starting a class, and finding one again."""
 
+from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
 from fastapi import Request
@@ -9,8 +10,9 @@ from app.classroom import access, control, library
 from app.classroom.control import NewClass
 from app.classroom.lessons import Lesson
 from app.classroom.model import Class
-from app.core.errors import Refusal, Unavailable
+from app.core.errors import Invalid, Refusal, Unavailable
 from app.core.fields import parse
+from app.pages import formats as f
 from app.pages import forms, render
 from app.pages.classes import cookies
 from app.pages.forms import Form
@@ -19,42 +21,83 @@ from app.store.transaction import Transaction
 from app.web.services import database, services
 
 router = render.page_router()
+_TIME_HINT = "Give both a date and a time of day."
+_FIELDS_ON_SCREEN = ("title", "password", "closes_at")
 
 
-def closing_time(form: Form) -> datetime | None:
+def closing_time(form: Form) -> datetime:
     """A script sends the browser's offset on that date. Without one the time is UTC, as the field then says."""
+    typed = form.get("closes_at")
+    try:
+        moment = datetime.fromisoformat(typed)
+        offset = timedelta(minutes=form.whole("utc_offset", -1000, 1000, 0))
+    except (ValueError, Invalid):
+        raise Invalid(_TIME_HINT, "closes_at") from None
+    # A date alone would close the class as that day begins, which nobody means.
+    if ":" not in typed:
+        raise Invalid(_TIME_HINT, "closes_at")
+    return moment if moment.tzinfo else moment.replace(tzinfo=timezone(offset))
 
-    def read(text: str) -> datetime:
-        zone = timezone(timedelta(minutes=form.whole("utc_offset", -1000, 1000, 0)))
-        try:
-            return datetime.fromisoformat(text).replace(tzinfo=zone)
-        except ValueError:
-            raise ValueError("Give a date and a time, such as 2030-01-31 17:00.") from None
 
-    return form.read("closes_at", read) if form.get("closes_at") else None
+@dataclass(frozen=True)
+class _OwnClass:
+    klass: Class
+    about: str
 
 
-def _mine(
-    tx: Transaction, taught: dict[str, str], owner: str | None
-) -> tuple[list[tuple[Class, str]], dict[str, Lesson]]:
-    found = ((access.find_class(tx, code), token) for code, token in taught.items() if token)
-    own = sorted(
-        (klass for klass, token in found if klass and access.is_instructor(klass, token)), key=lambda k: -k.created_at
-    )
-    return [(klass, klass.state(tx.now)) for klass in own], library.saved(tx, owner) if owner else {}
+@dataclass(frozen=True)
+class _Offer:
+    id: str
+    lesson: Lesson
+    is_saved: bool
+
+    @property
+    def length(self) -> str:
+        steps = f.count(len(self.lesson.steps), "step")
+        if self.lesson.minutes:
+            return f"{steps} · {f.count(self.lesson.minutes, 'minute')}"
+        return steps
+
+
+def _own_classes(tx: Transaction, taught: dict[str, str]) -> list[_OwnClass]:
+    own = []
+    for code, token in taught.items():
+        klass = access.find_class(tx, code)
+        if klass and token and access.is_instructor(klass, token):
+            facts = [klass.code, klass.state(tx.now)]
+            if klass.rehearsal:
+                facts.append("rehearsal")
+            own.append(_OwnClass(klass, " · ".join(facts)))
+    return sorted(own, key=lambda each: -each.klass.created_at)
+
+
+def _mine(tx: Transaction, taught: dict[str, str], owner: str | None) -> tuple[list[_OwnClass], list[_Offer]]:
+    saved = library.saved(tx, owner) if owner else {}
+    lessons = library.ready() | saved
+    offers = [_Offer(lesson_id, lesson, lesson_id in saved) for lesson_id, lesson in lessons.items()]
+    return _own_classes(tx, taught), offers
 
 
 async def _page(request: Request, form: Form, status: int = 200) -> Response:
-    classes, saved = await database(request).read(_mine, cookies.taught(request), render.visitor(request))
+    classes, offers = await database(request).read(_mine, cookies.taught(request), render.visitor(request))
     form.values.setdefault("key", new_key())
-    asks = bool(services(request).settings.instructor_password)
-    context = {"form": form, "classes": classes, "ready": library.ready(), "saved": saved, "asks_password": asks}
-    return render.welcome(request, render.page(request, "teach/start.html", status, **context))
+    page = render.page(
+        request,
+        "teach/start.html",
+        status,
+        form=form,
+        classes=classes,
+        offers=offers,
+        asks_password=bool(services(request).settings.instructor_password),
+        problems=[message for name, message in form.errors.items() if name not in _FIELDS_ON_SCREEN],
+    )
+    return render.welcome(request, page)
 
 
 @router.get("/teach")
 async def teach_page(request: Request) -> Response:
-    return await _page(request, Form({"lesson": forms.query(request).get("lesson", "classic")}))
+    query = forms.query(request)
+    return await _page(request, Form({"lesson": query.get("lesson", "classic"), "deleted": query.get("deleted")}))
 
 
 def _create(tx: Transaction, form: Form) -> control.Created:
@@ -63,7 +106,7 @@ def _create(tx: Transaction, form: Form) -> control.Created:
         "title": form.get("title") or library.load(tx, lesson).title,
         "lesson": lesson,
         "self_paced": form.ticked("self_paced"),
-        "closes_at": closing_time(form),
+        "closes_at": closing_time(form) if form.get("closes_at") else None,
         "ask_student_id": form.ticked("ask_student_id"),
     }
     new = parse(NewClass, values)
@@ -73,11 +116,12 @@ def _create(tx: Transaction, form: Form) -> control.Created:
 
 @router.post("/teach")
 async def start_a_class(request: Request) -> Response:
-    form, found = await forms.posted(request), services(request)
+    form = await forms.posted(request)
+    shared = services(request)
     try:
-        found.throttle.check_password(request, found.settings.instructor_password, form.values.get("password"))
-        found.throttle.check_creation(request)
-        created = await found.database.write(_create, form)
+        shared.throttle.check_password(request, shared.settings.instructor_password, form.values.get("password"))
+        shared.throttle.check_creation(request)
+        created = await shared.database.write(_create, form)
     except Unavailable:
         raise
     except Refusal as refusal:

@@ -1,0 +1,116 @@
+"""What a class's games show, and why. Each headline names what it measures."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from app.classroom.results import StepResults
+from app.core.chance import Chance, difference
+from app.core.rules import Rules
+from app.core.seen import Seen
+from app.pages import formats as f
+from app.pages.charts import Bar, Bars, Dots
+from app.pages.classes.sentences import group_names
+from app.pages.figures import odds, outcomes
+from app.play.tally import Breakdown, Sighting
+
+_MOST_BARS = 6
+_ROW_LENGTHS = (10, 15, 20, 25)
+_SCORED_AS_SWITCHES = "Every deal that came to a free choice is scored as a switch."
+
+
+@lru_cache(maxsize=256)
+def why(rules: Rules, seen: Seen | None, prefix: str) -> Dots:
+    working = odds.cached_working(rules, seen)
+    crowds = working.dots.crowds if working.dots else []
+    # A projector is short of height, so no crowd should stand taller than it is wide.
+    largest = max((crowd.total for crowd in crowds), default=0)
+    per_row = next((length for length in _ROW_LENGTHS if largest <= length * length), _ROW_LENGTHS[-1])
+    return Dots(prefix + working.verdict, crowds, working.counts, per_row)
+
+
+def _sighting_bar(case: Sighting) -> Bar:
+    label = f"Picked {case.pick}, no offer"
+    if case.opened:
+        label = f"Picked {case.pick}, opened {' then '.join(map(str, case.opened))}"
+    counts = [f"door {door}: {count:,}" for door, count in enumerate(case.cars, 1) if door not in case.opened]
+    exact = case.posterior[case.pick - 1] if case.posterior else None
+    return Bar(label, Chance.estimate(case.cars[case.pick - 1], case.games), "stay", exact, " · ".join(counts))
+
+
+def where_the_car_was(played: Breakdown, prefix: str) -> Bars:
+    cases = played.sightings
+    commonest = sorted(cases, key=lambda case: -case.games)[:_MOST_BARS]
+    bars = [_sighting_bar(case) for case in cases if case in commonest]
+
+    notes = []
+    if len(cases) > _MOST_BARS:
+        notes.append(f"The {_MOST_BARS} commonest of {len(cases)} cases.")
+    if played.spoiled.games:
+        notes.append("Games in which the host showed the car are left out.")
+
+    behind_pick = sum(case.cars[case.pick - 1] for case in cases)
+    games = sum(case.games for case in cases)
+    title = f"{prefix}The car was behind the first pick in {behind_pick:,} of {f.count(games, 'game')}"
+    return Bars(title, bars, "Games with the car behind the pick", " ".join(notes), mark="exact posterior")
+
+
+def _signed(gap: float, places: int) -> str:
+    points = round(gap * 100, places)
+    if not points:
+        return "0"
+    return f"{points:+.{places}f}".replace("-", "−")
+
+
+def _points(gap: Chance) -> str:
+    # With a decimal, or it could seem not to be the gap between the two rounded percentages beside it.
+    return f"{_signed(gap.value, 1)} points"
+
+
+def _interval(gap: Chance) -> str:
+    low, high = gap.interval
+    return f"{_signed(low, 0)} to {_signed(high, 0)}"
+
+
+def _range_headline(rates: list[Chance]) -> str:
+    if not rates:
+        return "No game has come to a free choice yet"
+    lowest = f.percent(min(rate.value for rate in rates), 0)
+    highest = f.percent(max(rate.value for rate in rates), 0)
+    if len(rates) == 1:
+        return f"Switching would have won {lowest} of the deals in the one group with a free choice so far"
+    if lowest == highest:
+        return f"Switching would have won {lowest} of the deals in each group with a free choice so far"
+    return f"Switching would have won from {lowest} to {highest} of the deals, depending on the group"
+
+
+def _two_groups(bars: list[Bar], first: Chance, second: Chance) -> tuple[str, str]:
+    one, other = (bar.label for bar in bars)
+    title = (
+        f"Switching would have won {f.percent(first.value, 0)} of the deals for {one}, "
+        f"and {f.percent(second.value, 0)} for {other}"
+    )
+    gap = difference(second, first)
+    note = f"{other} against {one}: {_points(gap)} (95% interval {_interval(gap)}). {_SCORED_AS_SWITCHES}"
+    return title, note
+
+
+def _with_gap(bar: Bar, first: Chance) -> Bar:
+    if bar.value is None:
+        return bar
+    gap = difference(bar.value, first)
+    return replace(bar, text=f"{bar.text} · {_points(gap)} ({_interval(gap)})")
+
+
+def groups_side_by_side(step: StepResults) -> Bars:
+    lines = [group.results.if_switched for group in step.groups]
+    bars = [outcomes.line_bar(name, line, "switch") for name, line in zip(group_names(step), lines, strict=True)]
+    rates = [line.rate for line in lines if line.rate]
+
+    title = _range_headline(rates)
+    note = _SCORED_AS_SWITCHES
+    if len(rates) == len(bars) == 2:
+        title, note = _two_groups(bars, *rates)
+    elif len(rates) > 1 and lines[0].rate:
+        bars[1:] = [_with_gap(bar, lines[0].rate) for bar in bars[1:]]
+        note = f"{_SCORED_AS_SWITCHES} Points are the gap to the first group, with its 95% interval."
+    return Bars(title, bars, "Deals that switching would have won", note)

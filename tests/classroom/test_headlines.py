@@ -1,0 +1,81 @@
+import pytest
+
+from app.classroom.lessons import Step
+from app.pages.classes import panels, sentences
+
+CHANCE = {"kind": "question", "question": "chance"}
+CHOICE = {"kind": "question"}
+SURE_WIN = {"prior": [0, 1, 1]}
+SURE_LOSS = {"prior": [1, 0, 0]}
+
+
+def figure(room, key):
+    return panels.up_to(room.results, room.klass.step)[key].figure
+
+
+@pytest.mark.parametrize(
+    ("step", "before", "after", "headline"),
+    [
+        (CHOICE, "stay", "switch", "Before, 0% would switch. After, 100% would switch"),
+        (CHOICE, "stay", None, "Before, 0% would switch. Nobody has answered again yet"),
+        (CHOICE, None, "switch", "100% of those who answered would switch"),
+        (CHOICE, None, None, "No answers yet"),
+        (CHANCE, "50", "2/3", "The mean answer for the chance that switching wins went from 50% to 67%"),
+        (CHANCE, "0", "0", "The mean answer for the chance that switching wins stayed at 0%"),
+        (CHANCE, "50", None, "Before, the class put the chance that switching wins at 50% on average"),
+        (CHANCE, None, "1", "On average, the class puts the chance that switching wins at 100%"),
+    ],
+)
+def test_before_and_after_is_a_true_sentence_whoever_answered(new_room, step, before, after, headline):
+    room = new_room(steps=[step, step])
+    sam = room.join()
+    for number, given in enumerate((before, after), 1):
+        room.set(step=number)
+        if given:
+            sam.answer(given)
+    assert figure(room, "2.0").title == headline
+
+
+@pytest.mark.parametrize(
+    ("host", "truth"),
+    [
+        ("angel", "Given the choice, switching always wins."),
+        ("hell", "Given the choice, switching never wins."),
+        ("classic", "Given the choice, the chance that switching wins is 2/3 (66.7%)."),
+    ],
+)
+def test_the_exact_answer_reads_as_a_sentence_at_its_edges(new_room, host, truth):
+    room = new_room(steps=[CHOICE | {"rules": {"host": host}}, {"kind": "discuss"}])
+    room.set(step=2)
+    assert figure(room, "1.0").note == truth
+
+
+def test_the_gap_between_groups_says_what_was_compared(new_room):
+    groups = [{"name": "Control", "rules": SURE_LOSS}, {"name": "Guided", "rules": SURE_WIN}]
+    room = new_room(steps=[{"kind": "play", "groups": groups}])
+    assert figure(room, "1.0").title == "No game has come to a free choice yet"
+
+    room.join().play()
+    assert figure(room, "1.0").title.endswith("of the deals in the one group with a free choice so far")
+
+    room.join().play()
+    compared = figure(room, "1.0")
+    assert compared.title == "Switching would have won 0% of the deals for Control, and 100% for Guided"
+    assert compared.note.startswith("Guided against Control: +100.0 points (95% interval −12 to +100).")
+
+
+def test_one_game_is_not_plural(new_room):
+    room = new_room(rules=SURE_LOSS)
+    room.join().play()
+    assert figure(room, "1.4").title == "The car was behind the first pick in 1 of 1 game"
+
+
+def test_one_student_has_answered_and_two_have():
+    step = Step(kind="question")
+    said = [sentences.how_many_are_done(step, done, players) for done, players in ((0, 0), (1, 3), (2, 3))]
+    assert said == ["Nobody has joined yet", "1 of 3 has answered", "2 of 3 have answered"]
+
+
+def test_only_a_right_to_left_name_is_isolated_in_a_sentence():
+    assert sentences.isolated("Control") == "Control"
+    assert sentences.isolated("מנחה 3") == "\N{FIRST STRONG ISOLATE}מנחה 3\N{POP DIRECTIONAL ISOLATE}"
