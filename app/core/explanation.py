@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from typing import NamedTuple
 
 from app.core.bayes import whole_cases
 from app.core.chance import Chance
@@ -18,6 +19,10 @@ from app.core.seen import Seen, likelihood_of
 from app.core.work import spend
 
 _ROUGH_GAMES = 1000
+_FEW_DOORS = 4  # each has a row of its own
+# A rough count starts from all games only if enough of them look like this one.
+_ROUGH_DOORS = 10
+_ROUGH_EVIDENCE = Fraction(1, 20)
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,12 @@ class Row:
     factor: Chance | None  # posterior ÷ prior
     placed: int | None  # of the games counted, those with a car here
     alike: int  # and of those, the ones that look like this game
+    is_rounded: bool  # whether `alike` is
+
+    @property
+    def is_possible(self) -> bool:
+        """Even if the chance is too small for a float."""
+        return self.posterior.exact != "0"
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,8 @@ class Explanation:
     divisor: Chance  # product ÷ divisor = posterior. Unless the likelihoods are relative, it is the evidence
     games: int | None  # None when so few games look like this one that the count starts from those that do
     alike: int
-    rounded: bool
+    alike_is_rounded: bool
+    rounded: bool  # whether any count is
 
 
 def relative_likelihoods(found: Posterior) -> list[Chance]:
@@ -53,39 +65,88 @@ def relative_likelihoods(found: Posterior) -> list[Chance]:
     return [chances[part] for part in parts]
 
 
+class _Kind(NamedTuple):
+    """What doors must share to share a row."""
+
+    alone: int | None  # a door that has a row to itself
+    opened: bool
+    weight: int  # in the prior
+    part: int  # in proportion to the likelihood
+
+
+def _group_alike_doors(found: Posterior) -> dict[_Kind, list[int]]:
+    rules = found.rules
+    seen = found.seen
+    opened = set(seen.opened) if seen else set()
+    own = {seen.pick, seen.holding} if seen else set()
+
+    groups: dict[_Kind, list[int]] = defaultdict(list)
+    for door, weight, part in zip(rules.all_doors, rules.prior_weights, found.likelihoods.parts, strict=True):
+        alone = door if rules.doors <= _FEW_DOORS or door in own else None
+        groups[_Kind(alone, door in opened, weight, part)].append(door)
+    return groups
+
+
+class _Count(NamedTuple):
+    games: int | None
+    alike: Fraction
+    rounded: bool
+
+
+def _count_games(found: Posterior, priors: list[Fraction], joints: list[Fraction], shares: list[Fraction]) -> _Count:
+    """How many games to picture, so that each count is whole if it can be."""
+    exact = found.likelihoods.exact
+    evidence = found.evidence
+    if exact and (games := whole_cases([*priors, *joints, evidence])):
+        if games * evidence == 1:
+            games *= 10  # one game cannot be shared out
+        return _Count(games, games * evidence, rounded=False)
+    if evidence >= _ROUGH_EVIDENCE and found.rules.doors <= _ROUGH_DOORS:
+        return _Count(_ROUGH_GAMES, _ROUGH_GAMES * evidence, rounded=True)
+    if exact and (alike := whole_cases(shares)):
+        return _Count(None, Fraction(alike), rounded=False)
+    return _Count(None, Fraction(_ROUGH_GAMES), rounded=True)
+
+
 def explain(found: Posterior) -> Explanation:
-    rules, (parts, scale, exact) = found.rules, found.likelihoods
-    own, opened = ({found.seen.pick, found.seen.holding}, set(found.seen.opened)) if found.seen else ((), ())
-    kinds: dict[tuple[int, int, int], list[int]] = defaultdict(list)
-    for door, (prior, part) in enumerate(zip(rules.prior_weights, parts, strict=True), 1):
-        kinds[door if rules.doors <= 4 or door in own else -(door in opened), prior, part].append(door)
-    total, relative = sum(found.joint), found.seen is not None and len(found.seen.opened) > 1
-    spend(len(kinds) * (60 + (total.bit_length() + scale.denominator.bit_length()) ** 2 / 50_000))
+    rules = found.rules
+    parts, scale, exact = found.likelihoods
+    groups = _group_alike_doors(found)
+    total = sum(found.joint)
+    spend(len(groups) * (60 + (total.bit_length() + scale.denominator.bit_length()) ** 2 / 50_000))
+
+    priors = [rules.prior_of(doors[0]) for doors in groups.values()]
+    joints = [prior * kind.part * scale for prior, kind in zip(priors, groups, strict=True)]
+    shares = [Fraction(kind.weight * kind.part * rules.cars, total) for kind in groups]
+    count = _count_games(found, priors, joints, shares)
+
+    # The chance of a long run of doors is tiny, and only its ratios matter.
+    relative = found.seen is not None and len(found.seen.opened) > 1
     unit = Fraction(1, max(parts)) if relative else scale
-    priors = [rules.prior_of(doors[0]) for doors in kinds.values()]
-    joints = [prior * part * scale for prior, (_, _, part) in zip(priors, kinds, strict=True)]
-    shares = [Fraction(prior * part * rules.cars, total) for _, prior, part in kinds]
-    games = whole_cases([*priors, *joints, found.evidence]) if exact else None
-    if games is None and found.evidence >= Fraction(1, 20) and rules.doors <= 10:
-        games, rounded = _ROUGH_GAMES, True
-    else:
-        rounded = games is None and not (exact and whole_cases(shares))
-    alike = games * found.evidence if games else _ROUGH_GAMES if rounded else whole_cases(shares) or 0
     rows = [
         Row(
             doors=tuple(doors),
             prior=Chance.of(prior),
-            likelihood=Chance.of(part * unit, exact),
-            product=Chance.of(prior * part * unit, exact),
+            likelihood=Chance.of(kind.part * unit, exact),
+            product=Chance.of(prior * kind.part * unit, exact),
             posterior=Chance.of(share, exact),
             factor=Chance.of(share / prior, exact) if prior else None,
-            placed=round(games * prior) if games else None,
-            alike=round(alike * share),
+            placed=round(count.games * prior) if count.games else None,
+            alike=round(count.alike * share),
+            is_rounded=(count.alike * share).denominator > 1,
         )
-        for ((_, _, part), doors), prior, share in zip(kinds.items(), priors, shares, strict=True)
+        for (kind, doors), prior, share in zip(groups.items(), priors, shares, strict=True)
     ]
-    evidence, divisor = (Chance.of(each, exact) for each in (found.evidence, found.evidence * unit / scale))
-    return Explanation(rows, relative, evidence, divisor, games, round(alike), rounded)
+    return Explanation(
+        rows=rows,
+        relative=relative,
+        evidence=Chance.of(found.evidence, exact),
+        divisor=Chance.of(found.evidence * unit / scale, exact),
+        games=count.games,
+        alike=round(count.alike),
+        alike_is_rounded=count.alike.denominator > 1,
+        rounded=count.rounded,
+    )
 
 
 @dataclass(frozen=True)

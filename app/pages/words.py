@@ -1,156 +1,168 @@
-"""Sentences about rules and posteriors, generated for the rules in force."""
+"""Sentences about hosts and rules, generated for the rules in force."""
 
 from fractions import Fraction
 from functools import lru_cache
 
-from app.core.explanation import Explanation, Row
-from app.core.posterior import Posterior
-from app.core.rules import Host, Rules
-from app.core.seen import Seen
+from app.core.rules import Host, Rules, Weights
 from app.pages import formats as f
+from app.pages.verdicts import row_doors as row_doors
+from app.pages.verdicts import the_car as the_car
+from app.pages.verdicts import verdict as verdict
 
 HOSTS = {
-    "classic": ("Classic host", "Knows where the car is, shows a goat and always offers a switch."),
-    "fall": ("Blind host", "Has no idea where the car is, and may show it by accident."),
-    "crawl": ("Lazy host", "Knows, and always opens the lowest door that he can."),
+    "classic": ("Classic host", "Knows, shows a goat and always offers a switch. Given a choice, he flips a coin."),
+    "fall": ("Blind host", "Has no idea where the car is, and may show it by accident. Papers call him Monty Fall."),
+    "crawl": ("Lazy host", "Knows, and always opens the lowest door that he can. Papers call him Monty Crawl."),
     "hell": ("Host from hell", "Offers a switch only when you already hold the car."),
     "angel": ("Angel", "Offers a switch only when you hold a goat."),
     "free": ("Free hand", "Knows, and may open any goat’s door, even yours."),
-    "max_entropy": ("Poker face", "Chooses so as to give least away, however the car was placed."),
-}
-SUSPECTS = {
-    "classic": "Classic: knows, always offers",
-    "fall": "Blind: opens at random",
-    "crawl": "Lazy: opens the lowest goat",
-    "hell": "Hell: offers if you are right",
-    "angel": "Angel: offers if you are wrong",
-    "free": "Free hand: may open yours",
+    "max_entropy": ("Poker face", "Chooses so as to give least away. Papers call him the maximum-entropy host."),
 }
 HOST_NAMES = {preset: name for preset, (name, _) in HOSTS.items()}
+CUSTOM_HOST = "Custom host"
+_TELLS = {
+    "classic": "knows, always offers",
+    "fall": "opens at random",
+    "crawl": "opens the lowest goat",
+    "hell": "offers if you are right",
+    "angel": "offers if you are wrong",
+    "free": "may open yours",
+}
+SUSPECTS = {preset: f"{HOST_NAMES[preset]}: {tell}" for preset, tell in _TELLS.items()}
 _HABITS = {
+    "even": "Given a choice, he chooses evenly.",
     "lowest": "He opens the lowest door that he can.",
     "highest": "He opens the highest door that he can.",
     "max_entropy": "He chooses so as to give least away.",
 }
+_LONGEST_WEIGHTS = 40  # characters
 
 
 def host_name(host: Host) -> str:
-    return HOSTS[host.preset][0] if host.preset else "Custom host"
+    return HOST_NAMES[host.preset] if host.preset else CUSTOM_HOST
 
 
-def _weights(weights: tuple[int, ...]) -> str:
+def _short_weights(weights: Weights) -> str | None:
     text = " : ".join(map(str, weights))
-    return text if len(text) <= 40 else "set for each door"
+    return text if len(text) <= _LONGEST_WEIGHTS else None
 
 
 def title(rules: Rules) -> str:
     parts = [host_name(rules.host), f"{rules.doors:,} doors"]
-    parts += [f.count(rules.cars, "car")] * (rules.cars > 1)
-    parts += [f"{rules.stages} stages" if rules.stages > 1 else f"{rules.opens[0]} opened"] * (rules.opens != (1,))
-    parts += [f"prior {_weights(rules.prior)}"] if rules.prior else []
-    return " · ".join(parts + ["reshuffled"] * rules.reshuffle)
-
-
-def the_car(rules: Rules) -> str:
-    return "the car" if rules.cars == 1 else "a car"
+    if rules.cars > 1:
+        parts.append(f"{rules.cars} cars")
+    if rules.stages > 1:
+        parts.append(f"{rules.stages} stages")
+    elif rules.opens[0] > 1:
+        parts.append(f"{rules.opens[0]} opened")
+    if rules.prior:
+        weights = _short_weights(rules.prior)
+        parts.append(f"prior {weights}" if weights else "uneven prior")
+    if rules.reshuffle:
+        parts.append("reshuffled")
+    return " · ".join(parts)
 
 
 @lru_cache(maxsize=256)
 def story(rules: Rules) -> str:
     """The rules in full."""
-    cars = "a car behind one" if rules.cars == 1 else f"cars behind {rules.cars}"
-    hidden = f"There are {rules.doors:,} doors, with {cars}."
-    placed = f"The car is placed with odds {_weights(rules.prior)}." if rules.prior else ""
-    opens = f"{rules.opens[0] if rules.opens[0] > 1 else 'one'}"
+    host = rules.host
+    sentences = _placing(rules)
+    if not host.offers_if_right and not host.offers_if_wrong:
+        sentences.append("You pick a door, and it stands: the host never opens a door or offers a switch.")
+        return " ".join(sentences)
+
+    sentences.append(_opening(rules))
+    sentences += _table(host) if host.table else _habits(rules)
+    sentences += _offers(rules)
+    if rules.reshuffle and rules.stages > 1:
+        sentences.append("Before your last decision, everything behind the shut doors is shuffled.")
+    elif rules.reshuffle:
+        sentences.append("Before you decide, everything behind the shut doors is shuffled.")
+    return " ".join(sentences)
+
+
+def _placing(rules: Rules) -> list[str]:
+    if rules.cars > 1:
+        return [f"There are {rules.doors:,} doors, and {rules.cars} of them hide a car."]
+
+    hidden = f"There are {rules.doors:,} doors, with a car behind one."
+    if not rules.prior:
+        return [hidden]
+    possible = [door for door, weight in enumerate(rules.prior, 1) if weight]
+    if len(possible) == 1:
+        return [hidden, f"It is always behind door {possible[0]}."]
+    if weights := _short_weights(rules.prior):
+        return [hidden, f"The car is placed with odds {weights}."]
+    return [hidden, "Some doors are likelier to hide it than others."]
+
+
+def _opening(rules: Rules) -> str:
+    total = rules.stage_ends[-1]
     if rules.stages > 1:
-        opens = f"{rules.stage_ends[-1]} in {rules.stages} stages, with a decision after each"
-    moves = f"You pick a door, and the host opens {opens}."
-    shuffled = "Before your last decision, everything behind the shut doors is shuffled." * rules.reshuffle
-    return " ".join(part for part in (hidden, placed, moves, *_host(rules), shuffled) if part)
+        return f"You pick a door, and the host opens {total} doors in {rules.stages} stages. You decide after each."
+    if total > 1:
+        return f"You pick a door, and the host opens {total} doors."
+    return "You pick a door, and the host opens one."
 
 
-def _host(rules: Rules) -> list[str]:
-    host, where = rules.host, "where the car is" if rules.cars == 1 else "where the cars are"
-    if host.table:
-        told = ["He follows a table that weighs each door, for every pick and place of the car."]
-    elif host.knows in (0, 1):
-        told = [
-            f"He knows {where} and shows only goats."
-            if host.knows
-            else f"He does not know {where}, so he may show {the_car(rules)}."
-        ]
-    else:
-        told = [f"In {f.chance(host.knows)} of games he knows {where}; in the rest he opens blind."]
+def _table(host: Host) -> list[str]:
+    rows = [(pick, car, row) for pick, rows in enumerate(host.table or ()) for car, row in enumerate(rows)]
+    sentences = ["He follows a table that weighs each door, for every pick and place of the car."]
+    if any(row[car] for _, car, row in rows):
+        sentences.append("The table lets him show the car.")
+    if any(row[pick] for pick, _, row in rows):
+        sentences.append("It lets him open your own door, and then you must move.")
+    return sentences
+
+
+def _habits(rules: Rules) -> list[str]:
+    sentences = [_knowledge(rules), _choice(rules.host)]
+    if rules.host.may_open_pick:
+        sentences.append("He may open your own door, and then you must move.")
+    return sentences
+
+
+def _knowledge(rules: Rules) -> str:
+    knows = rules.host.knows
+    where = "where the car is" if rules.cars == 1 else "where the cars are"
+    if knows == 1:
+        return f"He knows {where} and shows only goats."
+    if knows == 0:
+        return f"He does not know {where}, so he may show {the_car(rules)}."
+    return f"In {f.chance(knows)} of games he knows {where}; in the rest he opens blind."
+
+
+def _choice(host: Host) -> str:
+    if host.bias == 1:
+        return "Given a choice, he always opens the lower door."
+    if host.bias == 0:
+        return "Given a choice, he always opens the higher door."
     if host.bias is not None:
-        told.append(f"Given a choice, he opens the lower door with chance {f.chance(host.bias)}.")
-    elif isinstance(host.prefers, tuple):
-        told.append(f"He chooses among the doors with weights {_weights(host.prefers)}.")
-    elif not host.table:
-        told.append(_HABITS.get(host.prefers, "Given a choice, he chooses evenly."))
-    told += ["He may open your own door, and then you must move."] * host.may_open_pick
-    right, wrong = _how_often(host.offers_if_right), _how_often(host.offers_if_wrong)
+        return f"Given a choice, he opens the lower door with chance {f.chance(host.bias)}."
+    if not isinstance(host.prefers, tuple):
+        return _HABITS[host.prefers]
+    if weights := _short_weights(host.prefers):
+        return f"He chooses among the doors with weights {weights}."
+    return "He favours some doors over others."
+
+
+def _offers(rules: Rules) -> list[str]:
+    right = rules.host.offers_if_right
+    wrong = rules.host.offers_if_wrong
+    if right == wrong == 1:
+        return ["He always offers a switch."]
+
     if right == wrong:
-        return [*told, f"He {right} offers a switch." if " " not in right else f"He offers a switch {right}."]
-    return [*told, f"He offers a switch {right} if you picked {the_car(rules)}, and {wrong} if you picked a goat."]
-
-
-def _how_often(chance: Fraction) -> str:
-    return "always" if chance == 1 else f"with chance {f.chance(chance)}" if chance else "never"
-
-
-def evidence(rules: Rules, seen: Seen) -> str:
-    """What the host did, to follow "he"."""
-    if not seen.offered:
-        return "makes no offer"
-    if not seen.opened:
-        return "makes an offer"
-    these = f.doors(seen.opened) if len(seen.opened) <= 6 else f"these {len(seen.opened)} doors"
-    shows = the_car(rules) if seen.spoiled else "a goat" if len(seen.opened) == 1 else "only goats"
-    return f"opens {these}{' in that order' * (len(seen.opened) > 1)} and shows {shows}"
-
-
-def row_doors(row: Row) -> str:
-    return f.doors(row.doors) if len(row.doors) == 1 else f"each of {f.doors(row.doors)}"
-
-
-def in_counts(found: Posterior, told: Explanation) -> str:
-    rules, seen, about = found.rules, found.seen, "about " * told.rounded
-    rows = sorted((row for row in told.rows if row.posterior.value), key=lambda row: -row.posterior.value)
-    places: list[str] = []
-    for row in sorted(rows[:4], key=lambda row: row.doors):
-        games = f"{about}{row.alike:,}" if row.alike else "fewer than 1"
-        verb = "" if places else f" {'have' if row.alike > 1 else 'has'} {the_car(rules)}"
-        places.append(f"{games}{verb} behind {row_doors(row)}")
-    places[1:] = [*places[1:-1], f"and {places[-1]}"] if len(places) > 1 else []
-    cars = f"{', '.join(places)}{', among others' * (len(rows) > 4)}."
-    if seen is None:
-        return f"Of {told.alike:,} games like yours, {cars}"
-    if told.games:
-        moves = "the same moves" if seen.held else f"door {seen.pick} picked"
-        start = f"Of {told.games:,} games like yours, with {moves}, {about}{told.alike:,} go this way"
+        offer = f"He offers a switch with chance {f.chance(right)}."
     else:
-        start = f"Take {told.alike:,} games like yours, which all go this way"
-    shuffled = " Then everything behind the shut doors is shuffled, so they are all alike again." * found.reshuffled
-    return f"{start}: he {evidence(rules, seen)}. Of those, {cars}{shuffled}"
+        offer = f"If you picked {the_car(rules)}, {_offer(right)}. If you picked a goat, {_offer(wrong)}."
+    return [offer, "With no offer, no door opens and your pick stands."]
 
 
-def verdict(found: Posterior) -> str:
-    """The best door, or in an earlier stage the likeliest, which need not be the best to hold."""
-    rules, seen, best = found.rules, found.seen, found.likeliest
-    odds = f.chance(found.chances[best[0] - 1])
-    if seen and seen.spoiled:
-        return "The game is spoiled: there is nothing left to decide."
-    if seen and not seen.offered:
-        return f"With no offer, door {seen.pick} has a chance of {f.chance(found.chances[seen.pick - 1])}."
-    if len(best) == rules.doors - len(seen.opened if seen else ()):
-        return f"Every {'shut ' * bool(seen and seen.opened)}door has the same chance: {odds}."
-    names = f.doors(best, "or")
-    if not seen or not seen.at_last_decision(rules):
-        caution = " With more to come, the likeliest door need not be the best one to hold." * bool(seen)
-        return f"The likeliest for now is {names}, at {odds}.{caution}"
-    wins = "is sure to win" if odds == "1" else f"wins {odds}"
-    if best == (seen.holding,):
-        return f"Staying with {names} is best: it {wins}."
-    if seen.holding in best:
-        return f"Staying ties for best: {names} {wins}."
-    return f"{'Moving' if seen.holding in seen.opened else 'Switching'} to {names} is best: it {wins}."
+def _offer(chance: Fraction) -> str:
+    if chance == 1:
+        return "he always offers a switch"
+    if chance == 0:
+        return "he never offers a switch"
+    return f"he offers a switch with chance {f.chance(chance)}"
