@@ -1,9 +1,9 @@
 """Reading forms and query strings. What was typed stays, and an error is shown beside its field."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode
 
 from starlette.requests import Request
@@ -11,16 +11,18 @@ from starlette.requests import Request
 from app.core import numbers
 from app.core.errors import Invalid, Refusal
 from app.core.fields import read_json, word
-from app.core.rules import PRESETS, Rules
-from app.core.spec import parse_rules
+from app.core.posterior import check_playable
+from app.core.rules import CLASSIC, MAX_PLAY_DOORS, PRESETS, Rules
+from app.core.spec import MIN_DOORS, parse_rules
+from app.pages import host_fields, words
 from app.store.tokens import checked_key
 
 T = TypeVar("T")
 _MOST_FIELDS = 10_000  # the longest lesson has under half as many
+_TICKS = ("1", "on", "y", "yes", "t", "true")
+_PRESSES = ("door", "action", "download", "full")
 _GAME_FIELDS = ("doors", "cars", "opens", "prior", "reshuffle")
-_HOST_FIELDS = ("knows", "prefers", "bias", "offers_if_right", "offers_if_wrong", "may_open_pick", "table")
-HOST_DETAILS = (*_HOST_FIELDS, "weights")
-RULE_FIELDS = (*_GAME_FIELDS, "host", *HOST_DETAILS)
+RULE_FIELDS = (*_GAME_FIELDS, *host_fields.FIELDS)
 
 
 @dataclass
@@ -38,28 +40,31 @@ class Form:
             raise Invalid(str(error), name) from None
 
     def whole(self, name: str, least: int, most: int, default: int | None = None) -> int:
-        return self.read(name, lambda text: numbers.whole(text, least, most), "" if default is None else str(default))
+        blank = "" if default is None else str(default)
+        return self.read(name, lambda text: numbers.whole(text, least, most), blank)
 
     def choice(self, name: str, *options: str) -> str:
         """The first option is the default."""
-        if (chosen := str(word(self.get(name, options[0])))) not in options:
-            raise Invalid(f"Use one of {', '.join(options)}.", name)
+        chosen = str(word(self.get(name, options[0])))
+        if chosen not in options:
+            raise Invalid(f"Use one of {', '.join(filter(None, options))}.", name)
         return chosen
 
     def position(self, name: str, default: str, log: bool) -> float:
         """Where a slider stands."""
         try:
-            return (
-                math.log10(self.whole(name, 1, 10**12, int(default)))
-                if log
-                else float(self.read(name, numbers.number, default))
-            )
+            if log:
+                return math.log10(self.read(name, lambda text: numbers.whole(text, 1, 10**12), default))
+            return float(self.read(name, numbers.number, default))
         except Invalid:
             return 0
 
     def count(self, name: str, most: int) -> int:
         """How many rows of a form to draw again."""
-        return min(int(text), most) if (text := self.get(name)[:3]).isdecimal() else 0
+        text = self.get(name)[:3]
+        if not text.isdecimal():
+            return 0
+        return min(int(text), most)
 
     @property
     def key(self) -> str:
@@ -67,16 +72,16 @@ class Form:
         return checked_key(self.get("key") or None, "key")
 
     def ticked(self, name: str) -> bool:
-        return self.get(name).lower() in ("1", "on", "yes", "true")
+        return self.get(name).lower() in _TICKS
 
     @property
     def shared(self) -> dict[str, str]:
         """The values worth keeping in an address."""
-        return {
-            name: self.get(name)
-            for name in self.values
-            if self.get(name) and name not in ("door", "action", "download", "full")
-        }
+        return self.given(name for name in self.values if name not in _PRESSES)
+
+    def given(self, names: Iterable[str], prefix: str = "") -> dict[str, str]:
+        """Those of these fields that are not blank, by their names without the prefix."""
+        return {name: self.get(prefix + name) for name in names if self.get(prefix + name)}
 
     def note(self, refusal: Refusal) -> "Form":
         self.errors[refusal.field or ""] = refusal.message
@@ -99,65 +104,126 @@ async def posted(request: Request) -> Form:
         raise Invalid(f"A form can have at most {_MOST_FIELDS:,} fields.") from None
 
 
-def _table(text: str) -> Any:
-    """JSON, or a line of weights for each pick and car."""
-    if text.startswith("[["):
-        return read_json(text)
-    rows = [line for line in text.replace("|", "\n").splitlines() if line.strip()]
-    size = round(len(rows) ** 0.5) or 1
-    return [rows[start : start + size] for start in range(0, len(rows), size)]
+def _host_settings(form: Form, prefix: str) -> dict[str, str]:
+    return host_fields.settings_in(form.given(host_fields.FIELDS, prefix))
+
+
+def _names_a_host(form: Form, prefix: str) -> bool:
+    return word(form.get(f"{prefix}host", "classic")) in (*PRESETS, host_fields.CUSTOM)
+
+
+def _is_json(form: Form, prefix: str = "") -> bool:
+    return bool(form.get("rules")) and not prefix
 
 
 def rules_from(form: Form, prefix: str = "") -> Rules:
-    """A host setting left blank keeps the value of the chosen preset."""
-    if form.get("rules") and not prefix:
+    if _is_json(form, prefix):
         return parse_rules(form.read("rules", read_json))
-    given: dict[str, Any] = {name: text for name in RULE_FIELDS if (text := form.get(prefix + name))}
-    host = dict(vars(PRESETS[form.choice(f"{prefix}host", *PRESETS)]))
-    host |= {name: given[name] for name in _HOST_FIELDS if name in given}
-    if "weights" in given:
-        host["prefers"] = given["weights"]
-    if "table" in given:
-        host["table"] = form.read(f"{prefix}table", _table)
-    if "bias" in given and form.read(f"{prefix}bias", numbers.probability) == numbers.HALF:
-        host["bias"] = None  # where the slider rests
+    if not _names_a_host(form, prefix):
+        raise Invalid("There is no host of that name. Choose one from the list.", f"{prefix}host")
     try:
-        return parse_rules({name: given[name] for name in _GAME_FIELDS if name in given} | {"host": host})
+        host = host_fields.document(_host_settings(form, prefix))
+        return parse_rules({**form.given(_GAME_FIELDS, prefix), "host": host})
     except Invalid as error:
-        raise rules_error(error, prefix, "weights" in given) from None
+        raise rules_error(error, prefix) from None
+
+
+def playable_rules_from(form: Form, prefix: str = "") -> Rules:
+    """The doors come first, so that no other message gives a limit for more doors than can be played."""
+    try:
+        if not _is_json(form, prefix):
+            form.read(f"{prefix}doors", _playable_doors, str(MIN_DOORS))
+        return check_playable(rules_from(form, prefix))
+    except Invalid as error:
+        raise rules_error(error, prefix) from None
+
+
+def _playable_doors(text: str) -> int:
+    try:
+        return numbers.whole(text, MIN_DOORS, MAX_PLAY_DOORS)
+    except ValueError:
+        if (numbers.whole_or_none(text) or 0) > MAX_PLAY_DOORS:
+            raise ValueError(f"A game can be played with up to {MAX_PLAY_DOORS} doors. The lab takes more.") from None
+        raise
+
+
+def _spell_out(form: Form) -> None:
+    """Leave the rules in the form as an address has them, however they came."""
+    if _is_json(form):
+        values = rules_values(rules_from(form))
+    elif _names_a_host(form, ""):
+        values = form.given(_GAME_FIELDS) | host_fields.for_an_address(_host_settings(form, ""))
+        # A box that is being typed in keeps its spaces.
+        values |= {name: text for name, text in form.values.items() if values.get(name) == text.strip()}
+    else:
+        return
+    others = {name: text for name, text in form.values.items() if name not in (*RULE_FIELDS, "rules")}
+    form.values = values | others
 
 
 def spelt_out(form: Form) -> Rules:
-    """Rules given as JSON are also written into the form's own fields."""
-    rules = rules_from(form)
-    if form.values.pop("rules", ""):
-        form.values |= rules_values(rules)
-    return rules
+    """The rules, which are also written back into the form's own fields."""
+    _spell_out(form)
+    return rules_from(form)
 
 
-def rules_error(error: Refusal, prefix: str = "", weights: bool = False) -> Refusal:
+def playable_spelt_out(form: Form) -> Rules:
+    try:
+        _spell_out(form)
+    except Invalid as error:
+        raise rules_error(error) from None
+    return playable_rules_from(form)
+
+
+def rules_error(error: Refusal, prefix: str = "") -> Refusal:
     """Point an error about the rules object at the field that the form has for it."""
-    if not (error.field or "").startswith("rules"):
+    path = (error.field or "").split(".")
+    if path[0] != "rules":
         return error
-    name = (error.field or "").rpartition(".")[2]
-    return Invalid(error.message, prefix + ("weights" if weights and name == "prefers" else name))
+    name = "weights" if path[-1] == "prefers" else path[-1]
+    return Invalid(error.message, prefix + name)
 
 
 def rules_values(rules: Rules) -> dict[str, str]:
-    values = dict(rules.document)
-    if isinstance(host := values.get("host"), dict):
-        del values["host"]
-        values |= {"weights" if name == "prefers" and isinstance(v, list) else name: v for name, v in host.items()}
-    return {name: _text(value) for name, value in values.items()}
+    values = {name: host_fields.as_text(value) for name, value in rules.document.items()}
+    if rules.host.preset:
+        return values
+    del values["host"]
+    return values | host_fields.written_out(rules.host)
 
 
-def _text(value: object) -> str:
-    if isinstance(value, list):
-        return ("\n" if isinstance(value[0], list) else ",").join(map(_text, value))
-    return "yes" if value is True else str(value)
+@dataclass(frozen=True)
+class RulesShown:
+    """What the rules form draws."""
+
+    form: Form
+    hosts: dict[str, str]
+    unfolded: bool  # the host's settings
+
+
+def rules_shown(form: Form, prefix: str = "") -> RulesShown:
+    texts = form.given(host_fields.FIELDS, prefix)
+    # A refused form comes back as it was sent, so that sending it again means the same.
+    if not (form.errors and host_fields.MARK in texts):
+        settings = host_fields.settings_in(texts)
+        listed = host_fields.name_of(settings)
+        texts = {**settings, "host": listed, host_fields.MARK: host_fields.mark(listed, settings)}
+
+    values = {prefix + name: form.values.get(prefix + name, "") for name in RULE_FIELDS}
+    for name in host_fields.FIELDS:
+        if form.get(prefix + name) != texts.get(name, ""):
+            values[prefix + name] = texts.get(name, "")
+
+    is_custom = texts.get("host") == host_fields.CUSTOM
+    hosts = dict(words.HOST_NAMES)
+    if is_custom:
+        hosts[host_fields.CUSTOM] = words.CUSTOM_HOST
+    has_error = any(prefix + name in form.errors for name in host_fields.SETTINGS)
+    needs_a_field = texts.get("prefers") in host_fields.WAYS
+    return RulesShown(Form(values, form.errors), hosts, unfolded=is_custom or has_error or needs_a_field)
 
 
 def link(path: str, rules: Rules | None = None, /, **values: object) -> str:
-    pairs: Mapping[str, object] = {**(rules_values(rules) if rules else {}), **values}
+    pairs: dict[str, object] = {**rules_values(rules or CLASSIC), **values}
     text = urlencode({name: value for name, value in pairs.items() if value not in (None, "")}, safe=",/")
     return f"{path}?{text}" if text else path
