@@ -3,6 +3,7 @@
 from html.parser import HTMLParser
 
 _VOID = {"input", "meta", "link", "img", "br"}
+_TICKED = {"checkbox", "radio"}
 _SENTENCE_TAGS = {"p", "h2", "figcaption", "caption", "dt", "dd", "small"}
 
 
@@ -39,7 +40,7 @@ class LabPage(HTMLParser):
             self._select = attrs["name"]
         elif tag == "option" and "selected" in attrs:
             self.fields[self._select] = attrs["value"]
-        elif tag == "input" and "name" in attrs and (attrs["type"] != "checkbox" or "checked" in attrs):
+        elif tag == "input" and "name" in attrs and (attrs["type"] not in _TICKED or "checked" in attrs):
             assert attrs["name"] not in self.fields, f"{attrs['name']} would be sent twice"
             self.fields[attrs["name"]] = attrs["value"]
 
