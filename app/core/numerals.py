@@ -31,6 +31,7 @@ _SIGNS = str.maketrans(
         "\N{RIGHT SINGLE QUOTATION MARK}": "'",
     }
 )
+_PLAIN = re.compile("[0-9.,/%]*")
 _SMALL_FRACTION = re.compile("[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]{1,9}[/\N{FRACTION SLASH}][₀-₉]{1,9}")
 
 _BY_COMMAS = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # 1,000,000 and 10,00,000
@@ -61,6 +62,9 @@ def quoted(typed: object) -> str:
 
 def in_ascii(typed: str) -> str:
     """The same numbers in ASCII digits and signs, with no space inside a fraction or before a per cent sign."""
+    if _PLAIN.fullmatch(typed):
+        return typed
+
     text = _SMALL_FRACTION.sub(_full_size_fraction, typed)
     # Normalising would turn 10² into 102. With a sign put in, it is refused.
     powers = {ord(each): f"^{each}" for each in set(text) if unicodedata.category(each) == "No"}

@@ -9,7 +9,7 @@ from app.core.chance import Chance
 
 _ROOMY = 13  # characters
 _CRAMPED = 10
-_LONG_FRACTION = 7
+_LONG_FRACTION = 6
 _SMALLEST_PLAIN = 1e-8  # one door in a hundred million
 _MOST_DOORS_NAMED = 6
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -48,11 +48,16 @@ def chance(value: Chance | Fraction | None, room: int = _ROOMY) -> str:
         value = Chance.of(value)
 
     if value.exact and len(value.exact) <= room:
-        is_long = len(value.exact) >= _LONG_FRACTION
-        return _with_size(value) if is_long and room >= _ROOMY else value.exact
+        return _with_size(value) if room >= _ROOMY and _is_hard_to_size(value.exact) else value.exact
     if value.low is not None and value.high is not None:
         return f"{percent(value.value)} ({percent(value.low)}\xa0to\xa0{percent(value.high)})"
     return _roughly(value.value, room)
+
+
+def _is_hard_to_size(fraction: str) -> bool:
+    """77/139 is, and 99/100 is not."""
+    over_a_power_of_ten = fraction.rstrip("0").endswith("/1")
+    return len(fraction) >= _LONG_FRACTION and not over_a_power_of_ten
 
 
 def _with_size(value: Chance) -> str:
