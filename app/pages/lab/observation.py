@@ -91,6 +91,8 @@ def observed(rules: Rules, form: Form) -> Observed:
         return Observed(seen, found, _stage(seen, found, expects, objection), expects, tuple(notes))
 
     notes.append(f"The stage draws up to {MAX_PLAY_DOORS} doors. With {rules.doors:,}, type what was seen.")
+    if objection:
+        notes.append(objection)
     return Observed(seen, found, None, expects, tuple(notes))
 
 
