@@ -194,13 +194,24 @@ def for_step(results: Results, number: int) -> list[Chart]:
     return sorted(charts, key=lambda chart: (_rank(results, chart), chart.case))
 
 
+def step_in_hand(klass: Class, results: Results) -> int:
+    """In homework, the furthest step with any results, or the discussion that follows it."""
+    if not klass.self_paced:
+        return klass.step
+    furthest = max((step.step for step in results.steps if step.done or step.games), default=1)
+    following = results.steps[furthest:]
+    if following and following[0].kind == "discuss":
+        return furthest + 1
+    return furthest
+
+
 def chosen(klass: Class, results: Results) -> Chart | None:
     """The instructor's choice, or else the step's most telling chart. It may be hidden from the room."""
     if klass.panel:
         for chart in up_to(results, klass.reach):
             if chart.key == klass.panel:
                 return chart
-    return next(iter(for_step(results, klass.reach)), None)
+    return next(iter(for_step(results, step_in_hand(klass, results))), None)
 
 
 def on_projector(klass: Class, results: Results) -> Chart | None:
@@ -209,7 +220,7 @@ def on_projector(klass: Class, results: Results) -> Chart | None:
     if not shows_results:
         return None
     # A mystery opens with its results showing, but first the room has to read the story and join.
-    step = results.steps[klass.reach - 1]
+    step = results.steps[step_in_hand(klass, results) - 1]
     if step.mystery and not step.games and not klass.panel:
         return None
     return chosen(klass, results)

@@ -29,3 +29,11 @@ def left_unfinished(klass: Class, player: Player) -> list[int]:
         return []
     passed = range(1, player.position)
     return [number for number in passed if not is_done(klass, player, number, has_answered=True)]
+
+
+def has_finished(klass: Class, player: Player, has_answered: bool) -> bool:
+    """Homework is finished on its last step, with every step done. `has_answered` is about that last step."""
+    last = len(klass.lesson.steps)
+    if not klass.self_paced or klass.position(player) != last:
+        return False
+    return is_done(klass, player, last, has_answered) and not left_unfinished(klass, player)

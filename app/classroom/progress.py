@@ -102,9 +102,7 @@ class Standing:
 
     @property
     def has_finished(self) -> bool:
-        """In homework: the student is on the last step, and every step is done."""
-        is_last = self.number == len(self.klass.lesson.steps)
-        return bool(self.klass.self_paced) and is_last and self.is_done and not self.unfinished_steps
+        return completion.has_finished(self.klass, self.player, self.answer is not None)
 
 
 def standing(tx: Transaction, klass: Class, player: Player, record: Record | None = None) -> Standing:

@@ -108,6 +108,7 @@ def join_as_test_student(tx: Transaction, code: str, token: str | None) -> Seate
     name = f"Test student {number}"
     player = Player(player_id, klass.code, hashed(own_token), 1 - number, name, "", tx.now, TEST_STUDENT)
     tx.run(_INSERT, **vars(player))
+    tx.announce(klass.topic)
     return _seated(player, own_token)
 
 

@@ -57,7 +57,7 @@ class Viewer:
         """A mystery host is a secret from the instructor too. One that nobody played is kept for later."""
         if self.klass.step_at(number).kind != "mystery":
             return True
-        if number <= self.klass.revealed_through:
+        if number <= min(self.klass.revealed_through, self.klass.reach):
             return True
         return was_played and self._is_behind(number)
 

@@ -110,3 +110,10 @@ def test_the_console_says_on_the_projector_only_of_a_chart_that_is_there(new_roo
     assert on_show() == ("Results, hidden from the room", False, True)
     room.set(step=2)
     assert on_show() == ("On the projector now", True, False)
+
+
+def test_the_homework_console_opens_on_the_furthest_results(new_room):
+    room = new_room(lesson="classic", self_paced=True)
+    assert Console(room.overview, Search()).panel.key == "1.0"
+    work_until(room, room.join(), 4)
+    assert Console(room.overview, Search()).panel.key == "4.1"

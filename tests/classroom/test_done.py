@@ -1,6 +1,7 @@
 import pytest
 
 from app.core.errors import OutOfTurn
+from app.pages.classes.console_view import Console, Search
 
 STEPS = [{"kind": "question"}, {"kind": "play"}, {"kind": "play", "games": 2}, {"kind": "discuss"}]
 
@@ -83,3 +84,16 @@ def test_a_live_class_is_never_homework(new_room):
     room.set(step=4)
     standing = sam.standing
     assert (standing.may_go_on, standing.has_finished, standing.unfinished_steps) == (False, False, [])
+
+
+def test_the_console_calls_homework_finished_when_the_student_does(homework, skipper):
+    def progress():
+        [row] = Console(homework.overview, Search()).students
+        return row.progress
+
+    assert progress() == "step 4, 2 of 3 done"
+    skipper.go_to(2)
+    skipper.play()
+    assert progress() == "step 2, 3 of 3 done"
+    skipper.go_to(4)
+    assert progress() == "finished"

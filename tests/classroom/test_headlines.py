@@ -1,7 +1,11 @@
+import re
+
 import pytest
 
 from app.classroom.lessons import Step
+from app.pages import render
 from app.pages.classes import panels, sentences
+from app.pages.classes.console_view import Console, Search
 
 CHANCE = {"kind": "question", "question": "chance"}
 CHOICE = {"kind": "question"}
@@ -79,3 +83,10 @@ def test_one_student_has_answered_and_two_have():
 def test_only_a_right_to_left_name_is_isolated_in_a_sentence():
     assert sentences.isolated("Control") == "Control"
     assert sentences.isolated("מנחה 3") == "\N{FIRST STRONG ISOLATE}מנחה 3\N{POP DIRECTIONAL ISOLATE}"
+
+
+def test_teaching_notes_keep_their_paragraphs_and_stay_text(new_room):
+    console = Console(new_room().overview, Search())
+    console.step = console.step.model_copy(update={"notes": "Ask <b>why</b>.\nWait.\n \n\nThen explain."})
+    page = render.environment("").get_template("teach/live.html").render(console=console)
+    assert re.findall(r'<p dir="auto">(.*?)</p>', page, re.S) == ["Ask &lt;b&gt;why&lt;/b&gt;.\nWait.", "Then explain."]

@@ -1,8 +1,9 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 
-from app.classroom import charts
+from app.classroom import charts, model
 
 MYSTERY = {"kind": "mystery"}
 DISCUSS = {"kind": "discuss"}
@@ -111,3 +112,11 @@ def test_a_game_whose_odds_were_ever_shown_is_recorded_so(new_room, self_paced):
     sam.finish(in_hand)
     sam.play()
     assert [row["odds_shown"] for row in room.rows("games")] == [0, 1, 0]
+
+
+def test_a_class_stored_with_every_host_revealed_still_keeps_a_later_one(new_room, tx):
+    room = new_room(steps=[PLAY, MYSTERY])
+    model.save_class(tx, replace(room.klass, revealed_through=2))
+    assert room.results.steps[1].mystery.host is None
+    room.set(step=2)
+    assert room.results.steps[1].mystery.host is None

@@ -153,7 +153,7 @@ class Console:
             return "Results"
         if charts.on_projector(self.klass, self.results):
             return "On the projector now"
-        if self.klass.self_paced:
+        if self.klass.self_paced and not self.klass.results_override:
             return "Results, not on the projector"
         if self.klass.shows_results():
             return "On the projector after the first game"
@@ -161,7 +161,8 @@ class Console:
 
     def chart_buttons(self) -> tuple[list[ChartButton], list[ChartButton]]:
         """The few for the step in hand, and all the others."""
-        main = list(panels.for_step(self.results, self.klass.reach).values())[:_MAIN_CHARTS]
+        number = charts.step_in_hand(self.klass, self.results)
+        main = [Panel(chart, self.results) for chart in charts.for_step(self.results, number)[:_MAIN_CHARTS]]
         uses = Counter(panel.name for panel in main)
         few = [ChartButton(panel.key, panel.name if uses[panel.name] == 1 else panel.full_name) for panel in main]
 
@@ -173,6 +174,10 @@ class Console:
     @property
     def head_count(self) -> str:
         return sentences.head_count(self.results.players, "student", self.results.games)
+
+    @property
+    def has_test_students(self) -> bool:
+        return len(self._overview.everyone) > len(self._overview.roster)
 
     @property
     def offers_search(self) -> bool:
@@ -216,11 +221,12 @@ class Console:
         return f"{player.games_in(number):,} played"
 
     def _homework_progress(self, player: Player) -> str:
-        done = len(completion.tasks_done(self.klass, player, self._overview.answers))
-        tasks = len(completion.tasks(self.klass))
         number = self.klass.position(player)
-        if done == tasks and number == len(self.results.steps):
+        given = self._overview.answers
+        if completion.has_finished(self.klass, player, player.id in given[number]):
             return "finished"
+        done = len(completion.tasks_done(self.klass, player, given))
+        tasks = len(completion.tasks(self.klass))
         if not tasks:
             return f"step {number}"
         return f"step {number}, {done} of {tasks} done"
