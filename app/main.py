@@ -83,6 +83,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.add_api_route("/healthz", health, include_in_schema=False)
     for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect):
         app.add_exception_handler(kind, _handle)
+    app.add_exception_handler(Exception, _own_up)
     app.add_middleware(GZipMiddleware, minimum_size=1500, compresslevel=4)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
     app.add_middleware(Guard, settings=settings, refuse=refuse)
@@ -122,6 +123,13 @@ async def _handle(request: Request, error: Exception) -> Response:
     response = refuse(request, refusal)
     response.headers.update(error.headers or {})
     return response
+
+
+async def _own_up(request: Request, _: Exception) -> Response:
+    """The error itself is still raised, and so reaches the log."""
+    fault = Refusal("Something went wrong on the server, so that may not have been saved. Try it again.")
+    fault.status = 500
+    return refuse(request, fault)
 
 
 def refuse(request: Request, refusal: Refusal) -> Response:

@@ -7,11 +7,13 @@ import re
 import secrets
 from collections import Counter
 from contextlib import contextmanager
+from html.parser import HTMLParser
 
 import httpx
 import pytest
 from sqlalchemy import select
 
+from app.classroom.model import Player
 from app.play import records, stats, tally
 from app.store import tables
 from app.store.engine import open_engine, transaction
@@ -103,10 +105,47 @@ class Visitor(httpx.Client):
         super().__init__(base_url=server.url, follow_redirects=True, trust_env=False, timeout=30)
 
     def submit(self, page, action, **values):
-        text = re.sub(r"<template.*?</template>", "", page.text, flags=re.S)
-        form = re.search(rf'<form[^>]* action="({action})".*?</form>', text, re.S)
+        form = re.search(rf'<form[^>]* action="({action})".*?</form>', page.text, re.S)
         hidden = re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', form[0])
         return self.post(form[1], data={name: value.replace("&#34;", '"') for name, value in hidden} | values)
+
+    def doors(self, page):
+        """The numbers of those that can be pressed."""
+        return re.findall(r'name="door" value="(\d+)" aria-label="[^"]*">', page.text)
+
+    def rows(self, path):
+        return list(csv.DictReader(io.StringIO(self.get(path).raise_for_status().text)))
+
+
+class _Fields(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.values = {}
+        self._filling = None
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "input" and "name" in given and (given["type"] not in ("checkbox", "radio") or "checked" in given):
+            self.values[given["name"]] = given.get("value", "")
+        elif tag in ("select", "textarea"):
+            self._filling = given["name"]
+        elif tag == "option" and ("selected" in given or self._filling not in self.values):
+            self.values[self._filling] = given["value"]
+
+    def handle_data(self, text):
+        if self.lasttag == "textarea" and self._filling:
+            self.values[self._filling] = text
+
+    def handle_endtag(self, tag):
+        if tag in ("select", "textarea"):
+            self._filling = None
+
+
+def fields_of(page, form_id):
+    """What a browser would send for that form."""
+    parser = _Fields()
+    parser.feed(re.search(rf'<form id="{form_id}".*?</form>', page.text, re.S)[0])
+    return parser.values
 
 
 def read_all(database, table):
@@ -119,11 +158,14 @@ def read_all(database, table):
 
 def assert_tallies_equal_rows(database):
     expected, played = Counter(), Counter()
+    test_students = {row[0] for row in read_all(database, tables.players) if Player(*row).is_test}
     for record in map(records.from_row, read_all(database, tables.games)):
         if not record.finished_at:
             continue
         if record.class_code:
             played[record.owner] += 1
+            if record.owner in test_students:
+                continue
             books = [(f"class:{record.class_code}", str(record.step), str(record.group_number))]
         else:
             part, rules = f"{record.source}:{'shown' if record.odds_shown else 'hidden'}", record.game.rules.id

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from hypothesis import settings
 
-from tests.clients import Api
+from tests.clients import Api, Visitor
 from tests.servers import Postgres, Server, find_postgres
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -71,6 +71,12 @@ def either_server(request):
 @pytest.fixture
 def api(server):
     return Api(server)
+
+
+@pytest.fixture
+def visitor(server):
+    with Visitor(server) as client:
+        yield client
 
 
 @pytest.fixture

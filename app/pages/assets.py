@@ -1,4 +1,4 @@
-"""Static files, held in memory ready compressed. Stylesheets and scripts are each joined into one."""
+"""Static files, held in memory ready compressed. Stylesheets and scripts are each joined and minified."""
 
 import gzip
 import hashlib
@@ -8,6 +8,8 @@ from importlib.resources import files
 from pathlib import PurePosixPath
 
 from fastapi import APIRouter, Request
+from rcssmin import cssmin
+from rjsmin import jsmin
 from starlette.responses import Response
 
 from app.core.errors import NotFound
@@ -36,9 +38,9 @@ def _sources(folder: str) -> list[bytes]:
 @cache
 def _load(name: str) -> _Asset:
     if name == "app.css":
-        content = b"\n".join(_sources("css"))
+        content = cssmin(b"\n".join(_sources("css")))
     elif name == "app.js":
-        content = b"".join(_ON_ITS_OWN % source for source in _sources("js"))
+        content = jsmin(b"".join(_ON_ITS_OWN % source for source in _sources("js")))
     elif name in _SWAGGER:
         content = files("fastapi_swagger.resources").joinpath(name).read_bytes()
     elif name in _FILES:

@@ -14,7 +14,7 @@ from app.pages import forms, render, stage, unfinished, words
 from app.pages.charts import TONES, Axis, Figure, Plot, Series, share_axis
 from app.pages.figures import hosts as host_figures
 from app.pages.forms import Form
-from app.pages.play import read_move
+from app.pages.moves import read_move
 from app.pages.stage import Stage
 from app.play import mystery
 from app.play.mystery import Lineup, Mystery

@@ -1,16 +1,23 @@
-"""The stage: what each door shows and what the host says. Every page with doors builds one of these."""
+"""The stage: what each door shows. Every page with doors builds one of these."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from app.core.chance import Chance
 from app.core.game import Game
 from app.core.rules import Rules
 from app.core.seen import Seen
 from app.pages import formats as f
-from app.pages import words
+from app.pages import patter
 
-_ROOMY_DOORS, _FEW_LEFT = 36, 3
+_KEYED_DOORS = 10  # up to here doors are drawn as doors, and have keys
+_ROOMY_DOORS = 36  # up to here each door has room for its odds
+_FEW_LEFT = 3
+_SIZES = {3: "few", 4: "some four", 6: "some six"}
+_PRIZE_TAGS = {"car": "Car", "goat": "Goat"}
+_CHOICE_TAGS = {"stay": "Stay", "switch": "Switch", "go": "Move"}
+_OUTCOME_TAGS = {"stay": ("Stayed", "stay"), "switch": ("Switched", "switch")}
 
 
 @dataclass(slots=True)
@@ -22,13 +29,26 @@ class Door:
     tone: str = ""
     about: str = ""  # for a screen reader
     enabled: bool = True
+    held: bool = False
+    opened_by_host: bool = False
+    chance: Chance | None = None
     odds: str = ""
     width: str = ""
     remark: str = ""
 
     @property
     def label(self) -> str:
-        return f"Door {self.number} {self.tag}{f', {self.about}' if self.about else ''}".strip()
+        name = f"Door {self.number} {self.tag}".strip()
+        return f"{name}, {self.about}" if self.about else name
+
+
+class Callout(NamedTuple):
+    """Under a crowded grid, a door or a group of doors in full size. `door` is set when it can be pressed."""
+
+    name: str
+    odds: str
+    tone: str = ""
+    door: int | None = None
 
 
 @dataclass
@@ -41,13 +61,14 @@ class Stage:
 
     @property
     def size(self) -> str:
-        if (doors := len(self.doors)) <= 10:
-            return "few" if doors <= 3 else "some"
-        return (
-            "many"
-            + " roomy" * (doors <= _ROOMY_DOORS)
-            + " sparse" * (sum("out" not in d.looks for d in self.doors) <= _FEW_LEFT)
-        )
+        count = len(self.doors)
+        if count <= _KEYED_DOORS:
+            return _SIZES.get(count, "some")
+        return "many roomy" if count <= _ROOMY_DOORS else "many crowded"
+
+    @property
+    def has_keys(self) -> bool:
+        return len(self.doors) <= _KEYED_DOORS
 
     @property
     def rows(self) -> list[tuple[object, ...]]:
@@ -57,97 +78,112 @@ class Stage:
             for d in self.doors
         ]
 
+    @property
+    def callouts(self) -> list[Callout]:
+        if len(self.doors) <= _ROOMY_DOORS:
+            return []
+        in_play = [door for door in self.doors if not door.opened_by_host]
+        if len(in_play) <= _FEW_LEFT:
+            return [_callout(door) for door in in_play]
+        own = [_callout(door) for door in in_play if door.held]
+        chances = [door.chance for door in in_play if door.chance and not door.held]
+        if not chances:
+            return own
+        return [*own, Callout("Each other door" if own else "Each door", _range_of(chances))]
+
+
+def _callout(door: Door) -> Callout:
+    name = f"{door.tag} · door {door.number}" if door.tag else f"Door {door.number}"
+    odds = f.chance(door.chance) if door.chance else ""
+    return Callout(name, odds, door.tone, door.number if door.enabled else None)
+
+
+def _range_of(chances: Sequence[Chance]) -> str:
+    least = min(chances, key=lambda chance: chance.value)
+    most = max(chances, key=lambda chance: chance.value)
+    if least == most:
+        return f.chance(least)
+    return f"{f.percent(least.value)} to {f.percent(most.value)}"
+
 
 def doors(rules: Rules, seen: Seen | None, chances: Sequence[Chance] | None, remark: str = "likeliest") -> list[Door]:
     """The doors as the player knows them: those the host opened are open, and the rest show nothing."""
-    found = [Door(number) for number in rules.all_doors]
+    shown = [Door(number) for number in rules.all_doors]
     if seen:
-        found[seen.holding - 1].looks = "held"
-        for number in seen.opened:
-            door = found[number - 1]
-            door.shows = "car" if seen.spoiled and number == seen.opened[-1] else "goat"
-            door.looks += " open car" if door.shows == "car" else " open out"
-            door.enabled, door.about, door.tag = False, "opened by the host", f.sentence(door.shows)
+        _mark_what_was_seen(shown, seen)
     if chances:
-        crowded = rules.doors > _ROOMY_DOORS and sum(door.enabled for door in found) > _FEW_LEFT
-        room = 5 if crowded else 9 if rules.doors <= 4 else 7
-        top = max(chance.value for chance in chances)
-        stands_out = any(chance.value < top for door, chance in zip(found, chances, strict=True) if door.enabled)
-        for door, chance in zip(found, chances, strict=True):
-            door.odds, door.width = f.chance(chance, room), f"{chance.value:.1%}"
-            if stands_out and chance.value == top:
-                door.looks, door.remark = f"{door.looks} best", remark
-    return found
+        _mark_the_odds(shown, chances, remark)
+    return shown
+
+
+def _mark_what_was_seen(shown: list[Door], seen: Seen) -> None:
+    own = shown[seen.holding - 1]
+    own.held = True
+    own.looks = "held"
+    for number in seen.opened:
+        door = shown[number - 1]
+        shows_car = seen.spoiled and number == seen.opened[-1]
+        _open(door, shows_car)
+        door.opened_by_host = True
+        door.about = "opened by the host"
+        if not shows_car:
+            door.looks += " out"
+
+
+def _open(door: Door, hides_car: bool) -> None:
+    door.shows = "car" if hides_car else "goat"
+    door.looks += " open car" if hides_car else " open"
+    door.tag = _PRIZE_TAGS[door.shows]
+    door.enabled = False
+
+
+def _mark_the_odds(shown: list[Door], chances: Sequence[Chance], remark: str) -> None:
+    characters = 9 if len(shown) <= 4 else 6
+    top = max(chance.value for chance in chances)
+    top_stands_out = any(chance.value < top for door, chance in zip(shown, chances, strict=True) if door.enabled)
+    for door, chance in zip(shown, chances, strict=True):
+        door.chance = chance
+        door.odds = f.chance(chance, characters)
+        door.width = f"{chance.value:.1%}"
+        if top_stands_out and chance.value == top:
+            door.looks += " best"
+            door.remark = remark
 
 
 def for_game(rules: Rules, game: Game | None, chances: Sequence[Chance] | None, /, **fields: object) -> Stage:
-    seen = game.seen if game else None
-    if not game or not seen:
-        shown = doors(rules, None, chances)
-        for door in shown:
-            door.tag, door.tone = "Pick", "go"
-        hides = "One hides a car" if rules.cars == 1 else f"{rules.cars} of them hide a car"
-        return Stage(shown, "Pick a door.", f"{hides}; the rest, goats.", "pick", fields={"stage": 0, **fields})
+    if not game or not game.seen:
+        return _before_the_pick(rules, chances, fields)
+    seen = game.seen
     shown = doors(rules, seen, chances, "best" if seen.at_last_decision(rules) else "likeliest")
     turn = f"reveal-{len(seen.held)}"
     if game.ending:
         _open_all(shown, game, seen)
-        return Stage(shown, *_result(game, seen), turn, fields)
-    forced = seen.holding in seen.opened
+        return Stage(shown, *patter.result(game, seen), turn, fields)
+    _offer_choices(shown, seen)
+    return Stage(shown, *patter.offer(rules, seen), turn, {"stage": len(seen.held) + 1, **fields})
+
+
+def _before_the_pick(rules: Rules, chances: Sequence[Chance] | None, fields: dict[str, object]) -> Stage:
+    shown = doors(rules, None, chances)
+    for door in shown:
+        door.tag = "Pick"
+        door.tone = "go"
+    return Stage(shown, *patter.welcome(rules), "pick", {"stage": 0, **fields})
+
+
+def _offer_choices(shown: list[Door], seen: Seen) -> None:
+    leaving = "go" if seen.holding in seen.opened else "switch"
     for door in shown:
         if door.enabled:
-            door.tone = "stay" if door.number == seen.holding else "go" if forced else "switch"
-            door.tag = door.tone.replace("go", "move").title()
-            door.about = "your door" if door.tone == "stay" else ""
-    return Stage(shown, *_offer(rules, seen), turn, {"stage": len(seen.held) + 1, **fields})
+            door.tone = "stay" if door.held else leaving
+            door.tag = _CHOICE_TAGS[door.tone]
+            door.about = "your door" if door.held else ""
 
 
 def _open_all(shown: list[Door], game: Game, seen: Seen) -> None:
     for door in shown:
         if door.enabled:
-            door.shows = "car" if door.number in game.cars else "goat"
-            door.looks += " open car" if door.shows == "car" else " open"
-            door.enabled, door.tag = False, f.sentence(door.shows)
+            _open(door, door.number in game.cars)
     own = shown[seen.holding - 1]
     own.about = f"your door, a {own.shows}"
-    own.tag, own.tone = {"stay": ("Stayed", "stay"), "switch": ("Switched", "switch")}.get(
-        game.outcome or "", ("Yours", "go")
-    )
-
-
-def _offer(rules: Rules, seen: Seen) -> tuple[str, str]:
-    stage = len(seen.held)
-    latest = seen.opened[-rules.opens[stage] :]
-    others = [door for door in seen.shut(rules) if door != seen.holding]
-    says = f"I opened {f.doors(latest)}: {'a goat' if len(latest) == 1 else 'all goats'}."
-    if rules.reshuffle and seen.at_last_decision(rules):
-        says += " Then I shuffled the rest."
-    if rules.stages > 1:
-        says = f"Stage {stage + 1} of {rules.stages}. {says}"
-    if seen.holding in seen.opened:
-        return "That was your door. Choose another.", says
-    return f"Stay with {seen.holding}, or switch{f' to {others[0]}' * (len(others) == 1)}?", says
-
-
-def _result(game: Game, seen: Seen) -> tuple[str, str]:
-    rules, own = game.rules, seen.holding
-    if seen.spoiled:
-        return (
-            "Oops. This game is spoiled.",
-            f"I opened door {seen.opened[-1]} and showed {words.the_car(rules)}. Nobody wins it.",
-        )
-    headline = f"You win {words.the_car(rules)}!" if game.won else "You get a goat."
-    if not seen.offered:
-        return headline, f"No offer this time, so your pick of door {own} stands."
-    if game.outcome == "forced":
-        return headline, f"You had to move, and took door {own}."
-    if game.outcome == "switch":
-        return headline, f"You switched to door {own}. Staying would have won {_prize(game, game.stay_door)}."
-    others = [door for door in seen.shut(rules) if door != own]
-    lucky = sum(door in game.cars for door in others)
-    other = _prize(game, others[0]) if lucky in (0, len(others)) else f"with {lucky} of the {len(others)} other doors"
-    return headline, f"You stayed with door {own}. Switching would have won {other}."
-
-
-def _prize(game: Game, door: int | None) -> str:
-    return words.the_car(game.rules) if door in game.cars else "a goat"
+    own.tag, own.tone = _OUTCOME_TAGS.get(game.outcome or "", ("Yours", "go"))

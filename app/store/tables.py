@@ -137,6 +137,9 @@ answers = Table(
     Column("answered_at", Double, nullable=False),
 )
 
+# One row, made with the schema.
+server_secret = Table("server_secret", metadata, Column("secret", Text, primary_key=True))
+
 # The health check writes here, to learn whether a move could be saved.
 heartbeat = Table(
     "heartbeat",

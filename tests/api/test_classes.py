@@ -266,7 +266,8 @@ def test_deleting_a_class_leaves_nothing(database_url):
         assert_tallies_equal_rows(database_url)
         klass.instructor.call("DELETE", klass.path)
         assert [table.name for table in tables.metadata.tables.values() if read_all(database_url, table)] == [
-            "heartbeat"
+            "server_secret",
+            "heartbeat",
         ]
 
 

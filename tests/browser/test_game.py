@@ -94,13 +94,14 @@ def test_a_double_tap_picks_and_does_no_more(device, scripts, gap):
 def test_the_odds_can_be_hidden_until_the_decision(device):
     page = device()
     page.goto("/")
-    page.get_by_role("link", name="Hide the odds").click()
+    page.get_by_role("button", name="Hide the odds").click()
+    expect(page.locator("#no-odds")).to_be_visible()
     press(page, door(page, 1))
     assert "2/3" not in page.content()
     press(page, door(page, 1))
     expect(page.locator("#odds")).to_contain_text("2/3")
     page.goto("/stats?who=me")
-    expect(page.locator("#live")).to_contain_text("0% with the odds hidden")
+    expect(page.locator("#live")).to_contain_text("0% of choices were to switch with the odds hidden")
 
 
 def test_settings_go_into_the_address_and_errors_stand_beside_their_field(device):
@@ -117,6 +118,7 @@ def test_settings_go_into_the_address_and_errors_stand_beside_their_field(device
     assert_usable(page)
     page.get_by_label("Prior").fill("0,3 0,2 0,1")
     page.get_by_label("Host", exact=True).select_option("classic")
+    page.get_by_label("With a bias").check()
     page.get_by_label("Bias q, slider").fill("0.75")
     page.get_by_role("button", name="Play these rules").click()
     expect(page).to_have_url(re.compile(r"/\?prior=3,2,1&bias=3/4$"))

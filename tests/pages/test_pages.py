@@ -12,7 +12,7 @@ from app.pages.lab import VIEWS
 from app.pages.learn.chapters import CHAPTERS
 from app.settings import Settings
 from app.web import addresses
-from tests.clients import Class, Visitor
+from tests.clients import Class
 from tests.core.cases import random_rules
 
 ODD = [
@@ -31,12 +31,6 @@ PAGES = [
     *(f"/lab/{name}" for name in VIEWS),
     *(f"/learn/{slug}" for slug in CHAPTERS),
 ]
-
-
-@pytest.fixture
-def visitor(server):
-    with Visitor(server) as client:
-        yield client
 
 
 def test_rules_survive_the_address_bar():
@@ -128,7 +122,7 @@ def test_names_and_titles_stay_text(visitor, api):
     klass.set(show_results=True)
     console = visitor.post(f"/teach/{klass.code}/open", data={"token": klass.instructor.token})
     projector = visitor.get(f"/projector/{klass.code}")
-    bayes = {"name1": nasty, "likelihood_1": 1, "evidence": nasty}
+    bayes = {"name1": nasty, "likelihood_1": 1, "likelihood_2": 0, "evidence": nasty}
     others = [
         "/teach",
         f"{console.url.path}/summary",

@@ -74,11 +74,23 @@ def test_servers_that_start_together_migrate_safely(database_url):
             server.close()
 
 
+# Schema 0001's release gave one person's two switches the interval of two people's. These are Wilson's lower bounds.
+TWO_OF_TWO, ONE_OF_ONE = 0.34238022750665303, 0.20654931437723745
+
+
+def with_people_counted(reply):
+    share = reply.get("switch_share")
+    if share and share["low"] == TWO_OF_TWO:
+        share["low"] = ONE_OF_ONE
+    return reply
+
+
 @pytest.mark.parametrize("revision", REVISIONS)
 def test_a_filled_database_of_each_released_schema_opens_whole(revision, tmp_path):
     shutil.copy(RELEASED / f"{revision}.sqlite", tmp_path / "old.sqlite")
     with Server(f"sqlite:///{tmp_path}/old.sqlite") as server:
-        for token, path, expected in json.loads((RELEASED / f"{revision}.json").read_text()):
+        recorded = json.loads((RELEASED / f"{revision}.json").read_text(), object_hook=with_people_counted)
+        for token, path, expected in recorded:
             api = Api(server, token)
             assert contains(api.rows(path) if path.endswith(".csv") else api.get(path), expected), path
         assert_tallies_equal_rows(server.database)

@@ -1,0 +1,29 @@
+"""A game's fingerprint, shown from before the pick, and at the end the text that it was made from."""
+
+from typing import NamedTuple
+
+from app.core.game import Game
+
+_SHOWN_UNOPENED = 8
+
+
+class Seal(NamedTuple):
+    heading: str
+    start: str  # enough of the fingerprint to recognise it at a glance
+    commitment: str
+    proof: str | None
+
+
+def seal(game: Game) -> Seal:
+    proof = game.proof if game.ending else None
+    commitment = game.commitment
+    return Seal(_heading(game), commitment[:_SHOWN_UNOPENED], commitment, proof)
+
+
+def _heading(game: Game) -> str:
+    several = game.rules.cars > 1
+    if not game.ending:
+        return "The cars are placed and sealed" if several else "The car is placed and sealed"
+    if game.rules.reshuffle:
+        return "Proof of the placing before the reshuffle"
+    return "Proof that the cars never moved" if several else "Proof that the car never moved"
