@@ -69,7 +69,7 @@ class ApiStudent:
 
 
 class PageStudent(ApiStudent):
-    """Sends what the page sends. The next game comes with each result, so a game is two requests."""
+    """Sends what the page sends: a pick, a decision and Play again for each game."""
 
     async def join(self) -> None:
         async with self.http.get(f"/join/{self.code}") as form:
@@ -88,6 +88,8 @@ class PageStudent(ApiStudent):
         values = {"stage": 1, "game": self.game} if self.game else {"stage": 0, "key": self.key}
         text = await self._post(self.path, data={"step": 1, "door": 1} | values, headers=self.headers)
         if self.game:
-            self.game, self.key = None, _KEY.findall(text)[0]
+            self.game = None
+            async with self.http.get(self.path, headers=self.headers) as again:
+                self.key = _KEY.findall(await again.text())[0]
         else:
             self.game = _GAME.findall(text)[0]

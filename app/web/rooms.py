@@ -42,21 +42,25 @@ def follow_student(
     version: int,
     render: Callable[[Standing, Snapshot[Room]], str],
     for_page: bool = True,
+    between: Callable[[Standing, Snapshot[Room]], str | None] | None = None,
 ) -> Response:
-    """An event only when this student's standing has passed `version`."""
-    found, code = services(request), start.klass.code
+    """An event when this student's standing has passed `version`. Until it does again, `between` may give others."""
+    found = services(request)
+    code = start.klass.code
 
     def if_newer(snapshot: Snapshot[Room]) -> str | None:
         nonlocal version
-        now = snapshot.value.standings.get(start.player.id)
-        if now and now.version > start.version and now.player.token_hash != start.player.token_hash:
+        shared = snapshot.value.standings.get(start.player.id)
+        # The shared snapshot can be older than the standing that this request loaded.
+        now = shared if shared and shared.version > start.version else start
+        if now.player.token_hash != start.player.token_hash:
             raise Forbidden("This seat has moved to another device.")
-        if now is None or now.version <= start.version:
-            now = start  # fresher than the shared snapshot
-        if now.version <= version:
-            return None
-        version = now.version
-        return render(now, snapshot)
+        if now.version > version:
+            version = now.version
+            return render(now, snapshot)
+        if between and shared and shared.version == version:
+            return between(shared, snapshot)
+        return None
 
     return found.hub.stream(
         start.klass.cue_topic, "room", lambda: found.database.read(progress.room, code), if_newer, for_page

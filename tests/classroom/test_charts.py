@@ -91,7 +91,7 @@ def test_the_keys_that_stored_classes_hold_still_name_the_same_charts(new_room):
     work_until(room, room.join(), 3)
     names = {key: panel.name for key, panel in panels.up_to(room.results, 3).items()}
     assert names["2.0"] == "Groups side by side"
-    assert names["2.1"] == "Knowing host: Stay against switch"
+    assert names["2.1"] == "Classic host: Stay against switch"
     assert names["2.10"] == "Blind host: Why, in counts"
 
 

@@ -1,15 +1,21 @@
 """A browser holds each token in a cookie of its own, scoped to the pages that need it."""
 
+from typing import NamedTuple
+
 from starlette.requests import Request
 from starlette.responses import Response
 
 from app.classroom import control
 from app.classroom.access import tidy_code
 from app.classroom.seats import Seated
+from app.core.text import folded
 from app.pages import render
+from app.store.tokens import hashed
 from app.store.transaction import storable
 
-_TEACHES, _SAT = "class_", "sat_"
+MOST_SEATS = 60  # so that a shared computer's cookies stay within what proxies accept
+_TEACHES = "class_"
+_SAT = "sat_"
 
 
 def code_in(request: Request) -> str:
@@ -38,11 +44,44 @@ def seat_path(code: str, player_id: str) -> str:
     return f"/class/{code}/{player_id}"
 
 
-def keep_seat(request: Request, response: Response, seated: Seated) -> Response:
-    """Each seat has its own path, so one browser can hold several. The join page remembers the last."""
+class Ticket(NamedTuple):
+    """The join page's record of one seat that this browser holds."""
+
+    cookie: str
+    code: str
+    token: str
+    name_mark: str
+
+    def was_taken_by(self, name: str) -> bool:
+        return self.name_mark == _mark(name)
+
+
+def _mark(name: str) -> str:
+    return hashed(folded(name))[:12]
+
+
+def tickets(request: Request) -> list[Ticket]:
+    """Oldest first, which is the order in which browsers send cookies."""
+    found = []
+    for cookie, value in request.cookies.items():
+        token, _, name_mark = value.partition(".")
+        if cookie.startswith(_SAT) and storable(cookie) and token:
+            code = cookie.removeprefix(_SAT).partition("_")[0]
+            found.append(Ticket(cookie, code, token, name_mark))
+    return found[-MOST_SEATS:]
+
+
+def forget_ticket(request: Request, response: Response, ticket: Ticket) -> None:
+    render.set_cookie(request, response, ticket.cookie, "", "/join")
+
+
+def keep_seat(request: Request, response: Response, seated: Seated, typed_name: str = "") -> Response:
+    """Each seat's cookie has its own path, so one browser can hold several."""
     render.set_cookie(request, response, "seat", seated.token, seat_path(seated.code, seated.id))
-    return render.set_cookie(request, response, _SAT + seated.code, seated.token, "/join")
-
-
-def last_seats(request: Request) -> dict[str, str]:
-    return {name.removeprefix(_SAT): token for name, token in request.cookies.items() if name.startswith(_SAT)}
+    held = tickets(request)
+    if any(ticket.token == seated.token for ticket in held):
+        return response
+    if len(held) == MOST_SEATS:
+        forget_ticket(request, response, held[0])
+    value = f"{seated.token}.{_mark(typed_name)}"
+    return render.set_cookie(request, response, f"{_SAT}{seated.code}_{seated.seat}", value, "/join")

@@ -1,6 +1,7 @@
-"""Joining a class."""
+"""Joining a class, and going back to a seat that this browser holds."""
 
 from functools import partial
+from typing import NamedTuple
 
 from fastapi import Request
 from starlette.responses import Response
@@ -8,10 +9,11 @@ from starlette.responses import Response
 from app.classroom import access, seats
 from app.classroom.model import Class, Player
 from app.classroom.seats import NewPlayer, Seated
-from app.core.errors import Invalid, Refusal, Unavailable
+from app.core.errors import Forbidden, Invalid, Refusal, Unavailable
 from app.core.fields import parse
 from app.pages import forms, render
 from app.pages.classes import cookies
+from app.pages.classes.cookies import Ticket
 from app.pages.forms import Form
 from app.store.tokens import new_key
 from app.store.transaction import Transaction
@@ -20,68 +22,102 @@ from app.web.services import database, services
 router = render.page_router()
 
 
-def _held_seat(tx: Transaction, held: dict[str, str], code: str) -> Player | None:
-    player = access.find_player(tx, token) if (token := held.get(code)) else None
-    return player if player and player.class_code == code else None
+class _Held(NamedTuple):
+    ticket: Ticket
+    player: Player
+    klass: Class
+
+    @property
+    def path(self) -> str:
+        return cookies.seat_path(self.klass.code, self.player.id)
 
 
-def _look_up(tx: Transaction, code: str, held: dict[str, str]) -> tuple[Class, Player | None]:
+def _still_held(tx: Transaction, tickets: list[Ticket]) -> list[_Held]:
+    """A seat is lost when it moves to another device, or its class is deleted."""
+    held = []
+    for ticket in tickets:
+        if player := access.find_player(tx, ticket.token):
+            held.append(_Held(ticket, player, access.load_class(tx, player.class_code)))
+    return held
+
+
+def _joinable_class(tx: Transaction, code: str) -> Class:
     klass = access.load_class(tx, code)
-    if not (player := _held_seat(tx, held, klass.code)):
-        seats.check_joinable(klass, tx.now)
-    return klass, player
+    seats.check_joinable(klass, tx.now)
+    return klass
 
 
-def _join(tx: Transaction, form: Form, held: dict[str, str]) -> Seated:
-    code, key = access.tidy_code(form.get("code")), form.key
+def _is_theirs(held: _Held, new: NewPlayer, form: Form) -> bool:
+    """The cookie is what brings a student back. What they type only says which of the browser's seats is theirs."""
+    if held.player.is_test:
+        return False
+    by_name_alone = not held.player.student_id
+    if by_name_alone and form.ticked("another"):
+        return False
+    # The instructor may have renamed the seat since.
+    if by_name_alone and held.ticket.was_taken_by(new.name):
+        return True
+    return seats.belongs_to(held.player, new.name, new.student_id)
+
+
+def _join(tx: Transaction, form: Form, tickets: list[Ticket]) -> Seated:
+    code = access.tidy_code(form.get("code"))
     if not code:
         raise Invalid("Type the code that is on the screen.", "code")
     if len(code) == seats.MOVE_CODE_LENGTH:
-        return seats.claim(tx, code, key)
+        return seats.claim(tx, code, form.key)
     access.load_class(tx, code)
     new = parse(NewPlayer, {"name": form.get("name"), "student_id": form.get("student_id")})
-    # The cookie is what brings a student back. The name only shows that they did not mean a second seat.
-    player = _held_seat(tx, held, code)
-    if player and (player.removed or (player.name == new.name and not form.ticked("another"))):
-        return Seated(player.id, held[code], code, player.name, player.seat)
-    return seats.join(tx, code, key, new)
+
+    held = _still_held(tx, [ticket for ticket in tickets if ticket.code == code])
+    for each in held:
+        if _is_theirs(each, new, form):
+            return Seated(each.player.id, each.ticket.token, code, each.player.name, each.player.seat)
+    if any(each.player.removed and not each.player.is_test for each in held):
+        raise Forbidden("A student who joined from this browser was removed from the class. Ask the instructor.")
+    # A form that Back brings up again has the same key, but the next person to fill it in is someone else.
+    return seats.join(tx, code, f"{form.key} {new.name!r} {new.student_id!r}", new)
 
 
-def _form_page(request: Request, form: Form, klass: Class | None = None, refusal: Refusal | None = None) -> Response:
+async def _form_page(request: Request, form: Form, klass: Class | None, refusal: Refusal | None = None) -> Response:
+    status = 200
     if refusal:
-        form.note(refusal := services(request).throttle.review(request, refusal))
+        refusal = services(request).throttle.review(request, refusal)
+        form.note(refusal)
+        status = refusal.status
     form.values.setdefault("key", new_key())
-    context = {"form": form, "klass": klass, "earlier": list(cookies.last_seats(request))[-3:]}
-    return render.welcome(
-        request, render.page(request, "class/join.html", refusal.status if refusal else 200, **context)
-    )
+
+    tickets = cookies.tickets(request)
+    held = await database(request).read(_still_held, tickets) if tickets else []
+    code = access.tidy_code(form.get("code"))
+    offered = [each for each in held if each.klass.code == code] if code else held
+    offered = [each for each in offered if not each.player.is_test]
+    response = render.page(request, "class/join.html", status, form=form, klass=klass, held=offered[::-1])
+    for ticket in set(tickets) - {each.ticket for each in held}:
+        cookies.forget_ticket(request, response, ticket)
+    return render.welcome(request, response)
 
 
 @router.get("/join")
 async def join_page(request: Request) -> Response:
     if code := forms.query(request).get("code"):
         return await join_with_code(request, code)
-    return _form_page(request, Form())
+    return await _form_page(request, Form(), None)
 
 
 @router.get("/join/{code}")
 async def join_with_code(request: Request, code: str) -> Response:
-    form, held = Form({"code": code[:40], "another": forms.query(request).get("another")}), cookies.last_seats(request)
-    look_up = partial(database(request).read, _look_up, code, held)
+    form = Form({"code": code[:40], "another": forms.query(request).get("another")})
+    look_up = partial(database(request).read, _joinable_class, code)
     try:
-        if access.tidy_code(code) in held:
-            klass, player = await look_up()
-        else:
-            services(request).throttle.check_guess(request)
-            # A whole room scans the code at once, and all get the same answer.
-            klass, player = (await services(request).hub.recent(("join", code), look_up)).value
+        services(request).throttle.check_guess(request)
+        # A whole room scans the code at once, and all get the same answer.
+        klass = (await services(request).hub.recent(("join", code), look_up)).value
     except Unavailable:
         raise
     except Refusal as refusal:
-        return _form_page(request, form, refusal=refusal)
-    if player and (player.removed or not form.ticked("another")):
-        return render.redirect(request, cookies.seat_path(klass.code, player.id))
-    return _form_page(request, form, klass)
+        return await _form_page(request, form, None, refusal)
+    return await _form_page(request, form, klass)
 
 
 @router.post("/join")
@@ -91,9 +127,10 @@ async def join(request: Request) -> Response:
         return render.page(request, "class/no_cookies.html", 403, code=access.tidy_code(form.get("code")))
     try:
         services(request).throttle.check_guess(request)
-        seated = await database(request).write(_join, form, cookies.last_seats(request))
+        seated = await database(request).write(_join, form, cookies.tickets(request))
     except Refusal as refusal:
-        known = isinstance(refusal, Invalid) and refusal.field != "code"
-        klass = await database(request).read(access.find_class, form.get("code")) if known else None
-        return _form_page(request, form, klass, refusal)
-    return cookies.keep_seat(request, render.redirect(request, cookies.seat_path(seated.code, seated.id)), seated)
+        code_was_right = isinstance(refusal, Invalid) and refusal.field != "code"
+        klass = await database(request).read(access.find_class, form.get("code")) if code_was_right else None
+        return await _form_page(request, form, klass, refusal)
+    response = render.redirect(request, cookies.seat_path(seated.code, seated.id))
+    return cookies.keep_seat(request, response, seated, form.get("name"))

@@ -121,11 +121,6 @@ def up_to(results: Results, number: int) -> dict[str, Panel]:
     return {chart.key: Panel(chart, results) for chart in charts.up_to(results, number)}
 
 
-def for_step(results: Results, number: int) -> dict[str, Panel]:
-    """The panels that a step is about, the most telling first."""
-    return {chart.key: Panel(chart, results) for chart in charts.for_step(results, number)}
-
-
 def for_phone(klass: Class, results: Results, number: int) -> list[Panel]:
     """In a live class, the projector's chart if it has one. In homework, at most three."""
     return [Panel(chart, results) for chart in charts.for_phone(klass, results, number)]
