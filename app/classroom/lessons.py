@@ -3,16 +3,22 @@
 from functools import lru_cache
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from app.core.errors import Invalid
-from app.core.fields import FieldError, Spec, Word, line, whole
+from app.core.fields import FieldError, Spec, Word, line, paragraphs, whole
 from app.core.posterior import check_playable
 from app.core.rules import Rules
 from app.core.spec import RulesField
+from app.core.text import folded
+from app.store.tokens import hashed
 
-MAX_STEPS, MAX_GROUPS, MAX_GAMES_EACH = 40, 6, 1000
-MAX_TITLE, MAX_NOTES = 100, 1000
+MAX_STEPS = 40
+MAX_GROUPS = 6
+MAX_GAMES_EACH = 1000
+MAX_TITLE = 100
+MAX_SUMMARY = 1000
+MAX_NOTES = 5000
 
 Kind = Literal["question", "play", "discuss", "mystery"]
 Question = Literal["seen_before", "choice", "chance"]
@@ -47,7 +53,7 @@ class Group(Spec):
 class Step(Spec):
     kind: Annotated[Kind, Word]
     title: Annotated[str, line(MAX_TITLE, least=0)] = ""
-    notes: Annotated[str, line(MAX_NOTES, least=0)] = Field("", description="For the instructor alone.")
+    notes: Annotated[str, paragraphs(MAX_NOTES)] = Field("", description="For the instructor alone.")
     minutes: Annotated[int, whole(0, 600)] = 0
     question: Annotated[Question, Word] = "choice"
     rules: Playable = Field(default_factory=Rules, description="The game to play, or that a question is about.")
@@ -65,6 +71,17 @@ class Step(Spec):
             raise FieldError("rules", "A mystery step plays three doors against a secret host. Leave the rules out.")
         return self
 
+    @model_validator(mode="after")
+    def _groups_can_be_told_apart(self, info: ValidationInfo) -> Self:
+        # Only what was stored is validated straight from JSON, and it must open whatever it holds.
+        if info.mode == "json":
+            return self
+        names = [folded(group.name) for group in self.groups]
+        for index, name in enumerate(names):
+            if name in names[:index]:
+                raise FieldError(f"groups.{index}.name", "An earlier group has this name. Give each its own.")
+        return self
+
     @property
     def heading(self) -> str:
         return self.title or _HEADINGS.get(self.kind) or QUESTIONS[self.question]
@@ -76,7 +93,7 @@ class Step(Spec):
 
 class Lesson(Spec):
     title: Title
-    summary: Annotated[str, line(MAX_NOTES, least=0)] = ""
+    summary: Annotated[str, line(MAX_SUMMARY, least=0)] = ""
     steps: list[Step] = Field(min_length=1, max_length=MAX_STEPS)
 
     @property
@@ -86,6 +103,10 @@ class Lesson(Spec):
     @property
     def text(self) -> str:
         return self.model_dump_json()
+
+    @property
+    def revision(self) -> str:
+        return hashed(self.text)[:16]
 
 
 @lru_cache(maxsize=256)

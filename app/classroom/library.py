@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from app.classroom.lessons import Lesson, stored_lesson
-from app.core.errors import Forbidden, Invalid, NotFound
+from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn
 from app.core.fields import word
 from app.store.tables import lessons
 from app.store.tokens import derive_id
@@ -54,8 +54,11 @@ def _check_owner(tx: Transaction, lesson_id: str, owner: str) -> None:
         raise Forbidden("This lesson is not yours to change. Save a copy of it.")
 
 
-def replace(tx: Transaction, lesson_id: str, owner: str, lesson: Lesson) -> None:
+def replace(tx: Transaction, lesson_id: str, owner: str, lesson: Lesson, based_on: str | None = None) -> None:
+    """`based_on` is the revision that was edited. A save that is sent twice finds its own work, and passes."""
     _check_owner(tx, lesson_id, owner)
+    if based_on is not None and load(tx, lesson_id).revision not in (based_on, lesson.revision):
+        raise OutOfTurn("This lesson was changed somewhere else after this page was loaded.")
     tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=lesson.text, updated_at=tx.now)
 
 

@@ -29,6 +29,11 @@ function notify(text) {
   notice.textContent = text;
 }
 
+// A press that the scripts make again later is no sign that the notice has been read.
+function dismissNotice(event) {
+  if (event.isTrusted) notify("");
+}
+
 function reportConnection(source, works) {
   if (works) troubles.delete(source);
   else troubles.add(source);
@@ -123,7 +128,7 @@ window.monty = {
 };
 
 document.documentElement.classList.add("scripted");
-notice.addEventListener("click", () => notify(""));
+for (const sign of ["click", "input"]) document.addEventListener(sign, dismissNotice, true);
 
 // A page that Back takes from the browser's memory may be hours old.
 addEventListener("pageshow", (event) => {

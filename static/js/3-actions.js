@@ -68,7 +68,6 @@ function holdBack(event) {
 }
 
 function send({ detail: { ctx } }) {
-  monty.notify("");
   ctx.fetch = (url, init) => monty.persist(url, init, () => !init.signal.aborted).then(unlessReplaced);
   if (ctx.target !== live) return;
   monty.dropRefresh();
@@ -87,7 +86,7 @@ function receive(event) {
   const state = monty.stateIn(ctx.text);
   const showable = ctx.target === live ? Boolean(state) : ctx.response.raw.ok;
   const notice = decodeURIComponent(ctx.response.headers.get("Monty-Notice") ?? "");
-  monty.notify(notice || (showable ? "" : BROKEN));
+  if (notice || !showable) monty.notify(notice || BROKEN);
   if (!showable || (state && monty.newness(state) < 0)) event.preventDefault();
   if (ctx.target !== live) return;
   // When a reply and a push cross, neither is known to be the later.

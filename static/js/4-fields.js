@@ -1,6 +1,7 @@
 // Each field in #live shows what the server rendered, unless it holds typing that the server has not taken yet.
 const { live } = monty;
 const untaken = new Map();
+let leavingBySaving = false;
 
 // Forms have ids of their own, so typing never passes from one question to another.
 function keyOf(field) {
@@ -85,8 +86,6 @@ function warnOfUnsavedEdits(event) {
   event.preventDefault();
   event.returnValue = "unsaved"; // Chrome before 119 asks only when this is set
 }
-
-let leavingBySaving = false;
 
 document.addEventListener("input", noteTyping, true);
 document.addEventListener("htmx:before:request", noteSending);

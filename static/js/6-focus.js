@@ -1,7 +1,7 @@
 // Where the focus goes when the screen changes, so that a keyboard or a screen reader never loses its place.
 const { live } = monty;
 let scene = monty.stateOnScreen().scene;
-let wasWithin = null;
+let earlier = null; // where in #live the focus was before the swap
 
 function focusOn(element) {
   if (!element) return;
@@ -10,12 +10,25 @@ function focusOn(element) {
 }
 
 function noteFocus() {
-  wasWithin = document.activeElement?.closest("#stage, #live")?.id;
+  const focused = document.activeElement;
+  earlier = live?.contains(focused) ? { id: focused.id, within: focused.closest("#stage, section[id]")?.id } : null;
+}
+
+function canFocus(element) {
+  return live.contains(element) && !element.disabled && !element.closest("[hidden]");
 }
 
 function nextPlace() {
-  const onStage = wasWithin === "stage" && live.querySelector("#stage [data-again], #stage button:enabled");
-  return live.querySelector("[data-takes-focus]") || onStage || live.querySelector("h1, h2") || live;
+  const section = document.getElementById(earlier.within);
+  const places = [
+    live.querySelector("[data-takes-focus]"),
+    document.getElementById(earlier.id),
+    section?.querySelector("[data-again]"),
+    section?.querySelector("button:enabled"),
+    ...live.querySelectorAll("h1, h2"),
+    live,
+  ];
+  return places.find((place) => place && canFocus(place));
 }
 
 function restoreFocus() {
@@ -23,12 +36,10 @@ function restoreFocus() {
   scene = monty.stateOnScreen().scene;
   if (scene !== earlierScene) {
     scrollTo(0, 0);
-    focusOn(live.querySelector("h1"));
+    focusOn([...live.querySelectorAll("h1")].find(canFocus));
     return;
   }
-  const focused = document.activeElement;
-  const lost = !live?.contains(focused) || focused.disabled || focused.closest("[hidden]");
-  if (wasWithin && lost) focusOn(nextPlace());
+  if (earlier && !canFocus(document.activeElement)) focusOn(nextPlace());
 }
 
 function unfoldErrors() {

@@ -13,7 +13,7 @@ function startPause() {
 }
 
 function ignoreDuringPause(event) {
-  const control = event.target.closest("[data-turn] .door button, [data-again]");
+  const control = event.target.closest("[data-turn] [name=door], [data-again]");
   if (!control || performance.now() >= quietUntil) return;
   event.preventDefault();
   event.stopPropagation();

@@ -16,6 +16,16 @@ function askFirst(event) {
   if (question && !confirm(question)) event.preventDefault();
 }
 
+// Inside another site's frame a seat's cookie is dropped, which is better known before the form is filled in.
+function offerNewTabWithoutCookies() {
+  const offer = document.querySelector("[data-without-cookies]");
+  if (!offer) return;
+  document.cookie = "probe=1; samesite=lax";
+  offer.hidden = document.cookie.includes("probe=1");
+  document.cookie = "probe=; max-age=0; samesite=lax";
+  document.querySelector("[data-needs-cookies]").hidden = !offer.hidden;
+}
+
 document.addEventListener("submit", sendTimeZone, true);
 document.addEventListener("click", askFirst, true);
 document.addEventListener("click", ({ target }) => {
@@ -24,3 +34,4 @@ document.addEventListener("click", ({ target }) => {
 });
 if (document.querySelector("[data-reload]")) setTimeout(() => location.reload(), 2000 + Math.random() * 2000);
 monty.onShown(showLocalTimes);
+offerNewTabWithoutCookies();

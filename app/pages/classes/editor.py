@@ -1,21 +1,31 @@
 """The lesson editor. The whole lesson travels in the form, and each press that leaves it valid saves it."""
 
-from typing import Any
+from typing import NamedTuple
 
 from fastapi import Request
 from starlette.responses import Response
 
-from app.classroom import library
-from app.classroom.lessons import MAX_GROUPS, MAX_STEPS, QUESTIONS, Lesson, Step
-from app.core.errors import Forbidden, Invalid
-from app.core.fields import parse
-from app.core.rules import Rules
+from app.classroom import lessons, library
+from app.classroom.lessons import MAX_GROUPS, MAX_STEPS, Lesson, Step
+from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn, Refusal
 from app.pages import forms, render
-from app.pages.forms import Form
+from app.pages.classes.draft import Draft, prefix
+from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web.services import database, services
 
 router = render.page_router()
+_NOTICES = {"saved": "Saved.", "copied": "This is your own copy. The original is unchanged."}
+
+
+class _Row(NamedTuple):
+    number: int
+    label: str
+    at: str  # the start of its fields' names
+    kind: str
+    heading: str
+    groups: int
+    is_open: bool
 
 
 def owner_of(request: Request) -> str:
@@ -24,65 +34,47 @@ def owner_of(request: Request) -> str:
     raise Forbidden("Saved lessons belong to a browser, through a cookie. Allow cookies and try again.")
 
 
-def _rule_values(prefix: str, rules: Rules) -> dict[str, str]:
-    return {prefix + name: value for name, value in forms.rules_values(rules).items()}
+def _rows(draft: Draft, opened: str | None) -> list[_Row]:
+    rows = []
+    for number, label in enumerate(draft.order, 1):
+        at = prefix(label)
+        has_error = any(name.startswith(at) for name in draft.form.errors)
+        kind = draft.form.get(at + "kind")
+        is_open = has_error or label == opened
+        rows.append(_Row(number, label, at, kind, draft.heading(label), draft.group_count(label), is_open))
+    return rows
 
 
-def _values(lesson: Lesson) -> dict[str, str]:
-    values = {"title": lesson.title, "summary": lesson.summary, "steps": str(len(lesson.steps))}
-    for index, step in enumerate(lesson.steps):
-        own = {
-            name: str(getattr(step, name) or "")
-            for name in ("kind", "title", "notes", "minutes", "question", "games", "odds")
-        }
-        own |= {"groups": str(len(step.groups))} | _rule_values("rules.", step.rules)
-        for number, group in enumerate(step.groups):
-            own |= {f"groups.{number}.name": group.name} | _rule_values(f"groups.{number}.rules.", group.rules)
-        values |= {f"steps.{index}.{name}": value for name, value in own.items()}
-    return values
+def _why_not_saved(draft: Draft, refusal: Refusal) -> str:
+    for number, label in enumerate(draft.order, 1):
+        if (refusal.field or "").startswith(prefix(label)):
+            return f"Not saved, because of step {number}. {refusal.message}"
+    return f"Not saved. {refusal.message}"
 
 
-def _read_step(form: Form, at: str) -> dict[str, Any]:
-    step: dict[str, Any] = {
-        name: form.get(at + name) or None for name in ("kind", "title", "notes", "minutes", "question", "games")
-    }
-    groups = [
-        {"name": form.get(f"{at}groups.{n}.name"), "rules": forms.rules_from(form, f"{at}groups.{n}.rules.")}
-        for n in range(form.whole(f"{at}groups", 0, MAX_GROUPS, 0))
-    ]
-    return step | {"odds": form.ticked(f"{at}odds"), "rules": forms.rules_from(form, f"{at}rules."), "groups": groups}
-
-
-def _apply(steps: list[dict[str, Any]], action: str) -> int | None:
-    """Returns the step to come back to."""
-    verb, _, what = action.partition(" ")
-    if verb == "add":
-        steps.append({"kind": what, "games": 10 if what in ("play", "mystery") else None})
-        return len(steps) - 1
-    if not what.isdecimal() or not 0 <= (at := int(what[:4])) < len(steps):
-        return None
-    if verb in ("up", "down"):
-        step, at = steps.pop(at), max(0, at + (1 if verb == "down" else -1))
-        steps.insert(at, step)
-    elif verb == "copy":
-        steps.insert(at, steps[at])
-    elif verb == "remove":
-        del steps[at]
-    elif verb == "group":
-        groups = steps[at]["groups"] or [{"name": "Group 1", "rules": steps[at]["rules"]}]
-        steps[at]["groups"] = [*groups, {"name": f"Group {len(groups) + 1}", "rules": groups[-1]["rules"]}]
-    elif verb == "ungroup" and (groups := steps[at]["groups"][:-1]):
-        steps[at] |= {"groups": groups} if len(groups) > 1 else {"groups": [], "rules": groups[0]["rules"]}
-    return min(at, len(steps) - 1)
-
-
-def _page(
-    request: Request, lesson_id: str, lesson: Lesson, form: Form, mine: bool, opened: int | None = None
+def _editor(
+    request: Request, lesson_id: str, draft: Draft, opened: str | None, notice: str, refusal: Refusal | None = None
 ) -> Response:
-    faulty = next((int(name.split(".")[1]) for name in form.errors if name.startswith("steps.")), opened)
-    context = {"id": lesson_id, "lesson": lesson, "form": form, "opened": faulty, "questions": QUESTIONS}
-    template = "teach/editor.html" if mine else "teach/lesson.html"
-    return render.welcome(request, render.page(request, template, 422 if form.errors else 200, **context))
+    hidden = {
+        "order": " ".join(draft.order),
+        "labels_used": draft.labels_used,
+        "revision": draft.form.get("revision"),
+        "key": new_key(),
+    }
+    context = {
+        "id": lesson_id,
+        "form": draft.form,
+        "hidden": hidden,
+        "rows": _rows(draft, opened),
+        "problem": notice if refusal else None,
+        "is_stale": isinstance(refusal, OutOfTurn),
+        "is_full": len(draft.order) == MAX_STEPS,
+        "most_groups": MAX_GROUPS,
+        "most_notes": lessons.MAX_NOTES,
+        "questions": lessons.QUESTIONS,
+    }
+    status = refusal.status if refusal else 200
+    return render.live(request, "teach/editor.html", "teach/editor_page.html", status, notice=notice, **context)
 
 
 def _load(tx: Transaction, lesson_id: str, owner: str | None) -> tuple[Lesson, bool]:
@@ -92,24 +84,28 @@ def _load(tx: Transaction, lesson_id: str, owner: str | None) -> tuple[Lesson, b
 @router.get("/lessons/{lesson_id}")
 async def lesson_page(request: Request, lesson_id: str) -> Response:
     lesson, mine = await database(request).read(_load, lesson_id, render.visitor(request))
+    if not mine:
+        is_ready = lesson_id in library.ready()
+        page = render.page(request, "teach/lesson.html", id=lesson_id, lesson=lesson, is_ready=is_ready)
+        return render.welcome(request, page)
     asked = forms.query(request)
-    form = Form(_values(lesson) | {"saved": asked.get("saved")})
-    return _page(request, lesson_id, lesson, form, mine, asked.whole("open", -1, MAX_STEPS, -1))
+    draft = Draft.of(lesson)
+    draft.form.values["revision"] = lesson.revision
+    notice = _NOTICES.get(asked.get("just"), "")
+    return render.welcome(request, _editor(request, lesson_id, draft, asked.get("open"), notice))
 
 
-async def save_copy(request: Request, lesson: Lesson) -> Response:
+async def save_copy(request: Request, lesson: Lesson, just: str | None = None) -> Response:
     key = (await forms.posted(request)).key + lesson.text
     services(request).throttle.check_creation(request)
-    return render.redirect(
-        request, f"/lessons/{await database(request).write(library.add, key, owner_of(request), lesson)}"
-    )
+    lesson_id = await database(request).write(library.add, key, owner_of(request), lesson)
+    return render.redirect(request, forms.link(f"/lessons/{lesson_id}", just=just))
 
 
 @router.post("/lessons")
 async def new_lesson(request: Request) -> Response:
-    return await save_copy(
-        request, Lesson(title="My lesson", steps=[Step(kind="play", games=10), Step(kind="discuss")])
-    )
+    steps = [Step(kind="play", games=10), Step(kind="discuss")]
+    return await save_copy(request, Lesson(title="My lesson", steps=steps))
 
 
 @router.post("/lessons/{lesson_id}/copy")
@@ -126,23 +122,34 @@ async def delete_a_lesson(request: Request, lesson_id: str) -> Response:
 @router.post("/lessons/{lesson_id}")
 async def save_a_lesson(request: Request, lesson_id: str) -> Response:
     form = await forms.posted(request)
+    draft = Draft.posted(form)
+    action = form.get("action")
+    opened = None
     try:
-        # A step that is being removed need not be valid.
-        steps = [
-            {"kind": "discuss"} if form.get("action") == f"remove {index}" else _read_step(form, f"steps.{index}.")
-            for index in range(form.whole("steps", 1, MAX_STEPS))
-        ]
-        parse(Lesson, {"title": form.get("title"), "summary": form.get("summary"), "steps": steps})
-        opened = _apply(steps, form.get("action"))
-        lesson = parse(Lesson, {"title": form.get("title"), "summary": form.get("summary"), "steps": steps})
-    except Invalid as error:
-        stored, mine = await database(request).read(_load, lesson_id, render.visitor(request))
-        return _page(request, lesson_id, stored, form.note(error), mine)
-    await database(request).write(library.replace, lesson_id, owner_of(request), lesson)
-    if form.get("action") == "use":
+        opened = draft.apply(action)
+        lesson = draft.lesson()
+        if action == "save-copy":
+            return await save_copy(request, lesson, just="copied")
+        based_on = None if action == "overwrite" else form.get("revision")
+        await database(request).write(library.replace, lesson_id, owner_of(request), lesson, based_on)
+    except NotFound:
+        gone = NotFound("This lesson has been deleted. Make a copy to keep what is on this page.")
+        return _editor(request, lesson_id, draft, opened, _why_not_saved(draft, gone), gone)
+    except (Invalid, OutOfTurn, Forbidden) as refusal:
+        form.note(refusal)
+        return _editor(request, lesson_id, draft, opened, _why_not_saved(draft, refusal), refusal)
+
+    if action == "use":
         return render.redirect(request, forms.link("/teach", lesson=lesson_id))
-    place = "" if opened is None else f"#step-{opened}"
-    edits = form.get("action").startswith(("add", "group", "ungroup"))
-    return render.redirect(
-        request, forms.link(f"/lessons/{lesson_id}", saved=1, open=opened if edits else None) + place
-    )
+    if render.is_partial(request):
+        form.values["revision"] = lesson.revision
+        return _editor(request, lesson_id, draft, opened, _NOTICES["saved"])
+    return render.redirect(request, _back_to_the_step(lesson_id, draft, opened))
+
+
+def _back_to_the_step(lesson_id: str, draft: Draft, opened: str | None) -> str:
+    """On a fresh load each step's label is its position."""
+    if opened is None:
+        return forms.link(f"/lessons/{lesson_id}", just="saved")
+    position = draft.order.index(opened)
+    return forms.link(f"/lessons/{lesson_id}", just="saved", open=position) + f"#step-{position}"
