@@ -88,7 +88,7 @@ def teach_the_classic_lesson(device, check=assert_usable):
     expect(projector.locator("figcaption")).to_contain_text("stay 1/3, switch 2/3")
     sam.context.set_offline(False)
     for page in students:
-        expect(page.locator("#seat")).to_contain_text("Exact chance in these same games")
+        expect(page.locator("#seat")).to_contain_text("Exact chance of winning in these same games")
     check(sam), check(console)
     go_to(console, 6)
     for page in students:

@@ -1,7 +1,6 @@
 import os
 import re
 import shutil
-import socket
 import subprocess
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ import pytest
 
 from tests.browser.fixtures import NAME
 from tests.browser.lesson import teach_the_classic_lesson
-from tests.servers import Server, eventually, free_port
+from tests.servers import Server, eventually, free_port, listens
 
 NGINX = shutil.which("nginx", path=f"{os.environ.get('PATH', '')}:/usr/sbin")
 GUIDE = Path(__file__).parents[2] / "docs" / "operating.md"
@@ -43,11 +42,6 @@ def test_a_whole_lesson_behind_the_guides_nginx_under_a_sub_path_with_tls(device
     requests = re.findall(r'"\w+ (\S+) HTTP/1.1" (\d+) (\d+) "(.*?)"', (tmp_path / "access.log").read_text())
     assert all(path.startswith("/monty/") and "key" not in path + referer for path, _, _, referer in requests)
     assert {status for _, status, _, _ in requests} <= {"200", "204", "303", "401", "499"}
-
-
-def listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def check_cookies(page):
