@@ -74,6 +74,7 @@ def test_every_setting_and_rule_is_documented():
         ("Players", seats.MAX_PLAYERS),
         ("Characters in a name", seats.MAX_NAME),
         ("Characters in a title", lessons.MAX_TITLE),
+        ("Characters in a step", lessons.MAX_NOTES),
         ("Saved lessons for", library.MAX_SAVED),
         ("Wrong class codes", throttle.WRONG_CODES.amount),
         ("Wrong instructor", throttle.WRONG_PASSWORDS.amount),

@@ -58,6 +58,7 @@ class Stage:
     says: str
     turn: str = ""  # changes with each move, and starts with "reveal" when doors have just opened
     fields: dict[str, object] = field(default_factory=dict)
+    objection: str | None = None  # to the last press. Like a notice, it is gone after a reload
 
     @property
     def size(self) -> str:

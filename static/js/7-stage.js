@@ -2,9 +2,9 @@
 const REVEAL_MS = 500;
 const stage = () => document.querySelector("[data-turn]");
 let turn = stage()?.dataset.turn;
-let quietUntil = 0;
+let quietUntil = stage()?.matches(".revealed") ? performance.now() + REVEAL_MS : 0;
 
-// The stylesheet's own pause is for pages without scripts, and does not restart between stages.
+// So that a double tap is one move.
 function startPause() {
   const shown = stage();
   if (shown?.dataset.turn === turn) return;

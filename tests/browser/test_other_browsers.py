@@ -6,6 +6,7 @@ from tests.browser import engines
 from tests.clients import Class
 from tests.servers import eventually
 
+ENTER = "\ue007"  # as WebDriver spells it
 GAMES = 6
 STEPS = [
     {"kind": "question"},
@@ -28,6 +29,8 @@ def press(browser, selector):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:'telnetlib' is deprecated")  # imported by Marionette's own dependencies
+@pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium calls its own deprecated form
 @pytest.mark.parametrize("engine", [engines.firefox, engines.webkit])
 def test_a_lesson_with_several_games_in_a_row_needs_no_reload(engine, api, server, tmp_path):
     klass = Class(api, steps=STEPS)
@@ -53,7 +56,7 @@ def test_a_lesson_with_several_games_in_a_row_needs_no_reload(engine, api, serve
 
         klass.set(step=3)
         shows(browser, "What is the chance")
-        browser.find("[name=answer]").send_keys("1/2\N{LINE FEED}")
+        browser.find("[name=answer]").send_keys(f"1/2{ENTER}")
         shows(browser, "Saved: 50%")
         klass.set(step=4)
         shows(browser, "The numbers")

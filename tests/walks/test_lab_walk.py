@@ -58,7 +58,7 @@ class Lab(Walker):
         doors = self.random.choice(["3", "4", "7"])
         with self.slow_replies():
             box.fill(doors)
-            self.click(self.choose("#lab nav a:not([href*=bayes])"))
+            self.click(self.choose("#lab a[id^=view-]:not([href*=bayes])"))
         assert self.page.get_by_label("Doors", exact=True).input_value() == doors
 
     def press_two_doors(self):

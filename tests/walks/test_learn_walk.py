@@ -23,6 +23,7 @@ class Chapters(Walker):
 
     def go_home(self):
         self.visit(f"/learn/{self.random.choice(list(CHAPTERS))}")
+        self.settle()
         if not self.page.locator("#onward").count():
             self.press()
 

@@ -36,6 +36,7 @@ NETWORK = """(() => {
       if (counted) network.changedAt = performance.now();
     }
   };
+  addEventListener("beforeunload", () => (network.underWay += 1));
   addEventListener("input", () => (network.changedAt = performance.now()), true);
   addEventListener("click", () => (network.changedAt = performance.now()), true);
 })()"""
@@ -49,7 +50,7 @@ IS_QUIET = """() => {
 ON_SCREEN = """() => {
   const main = document.querySelector("main");
   const copy = main.cloneNode(true);
-  copy.querySelectorAll("#notice, #offline, textarea").forEach((each) => each.remove());
+  copy.querySelectorAll("#notice, #objection, #offline, textarea").forEach((each) => each.remove());
   const fields = [...main.querySelectorAll("input:not([type=hidden], [type=range]), select, textarea")];
   const value = (field) => (["checkbox", "radio"].includes(field.type) ? field.checked : field.value.trim());
   return {
@@ -77,6 +78,7 @@ class Walker:
 
     def walk(self):
         self.begin()
+        self.settle()
         common = {
             self.press: 12,
             self.reload: 1,

@@ -217,7 +217,5 @@ def _stage(seen: Seen | None, found: Posterior, expects: Expected | None, object
             door.tag = expects.title()
             door.tone = "go"
 
-    says = objection or ""
-    if not objection and not expects:
-        says = "Those are the odds."
-    return Stage(doors, _QUESTIONS[expects], says)
+    says = "" if expects else "Those are the odds."
+    return Stage(doors, _QUESTIONS[expects], says, objection=objection)
