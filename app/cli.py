@@ -14,6 +14,7 @@ from typer import Argument, Option
 
 if TYPE_CHECKING:
     from app.settings import Settings
+    from app.store.transaction import Transaction
 
 monty = typer.Typer(
     help="Play, teach and analyse the Monty Hall game.",
@@ -128,23 +129,42 @@ def _allow_many_connections() -> None:
 @monty.command()
 def backup(target: Annotated[Path, Argument(help="A new file.")], database: DatabaseOption = None) -> None:
     """Write a consistent copy of an SQLite database, even while it is being served."""
-    from app.store.migrate import back_up
+    from app.store.backup import back_up
 
     with _settings(database=database) as settings:
         back_up(settings.database, target)
     print(f"Wrote {target}. To use it: monty serve --database sqlite:///{target}")
 
 
-@monty.command()
-def delete_class(code: str, database: DatabaseOption = None) -> None:
-    """Delete a class with all its players, games and answers."""
-    from app.classroom import access, control
+@contextmanager
+def _writing(database: str | None) -> Iterator["Transaction"]:
     from app.store.engine import open_engine, transaction
     from app.store.migrate import migrate
 
     with _settings(database=database) as settings:
-        migrate(engine := open_engine(settings.database))
+        engine = open_engine(settings.database)
+        migrate(engine)
         with transaction(engine, write=True) as tx:
-            control.delete(tx, klass := access.load_class(tx, code))
+            yield tx
         engine.dispose()
+
+
+@monty.command()
+def delete_class(code: str, database: DatabaseOption = None) -> None:
+    """Delete a class with all its players, games and answers."""
+    from app.classroom import access, control
+
+    with _writing(database) as tx:
+        klass = access.load_class(tx, code)
+        control.delete(tx, klass)
     print(f"Deleted class {klass.code}.")
+
+
+@monty.command()
+def recount(database: DatabaseOption = None) -> None:
+    """Rebuild the statistics and every class's results from the stored games. Moves wait until it is done."""
+    from app.classroom.recount import recount as count_again
+
+    with _writing(database) as tx:
+        games = count_again(tx)
+    print(f"Counted {games:,} finished games.")

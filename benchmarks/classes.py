@@ -11,8 +11,9 @@ import aiohttp
 
 from benchmarks.common import fresh_server, megabytes, ms, p99, peer_bin, pinned, report, run_peer
 from benchmarks.room import ApiStudent, PageStudent, follow, session
-from tests.clients import Api, Class, assert_tallies_equal_rows
+from tests.clients import Api, Class
 from tests.servers import Postgres, Server
+from tests.totals import assert_tallies_equal_rows
 
 
 def _otree(students: int, games: int) -> Any:

@@ -5,7 +5,6 @@ import io
 import json
 import re
 import secrets
-from collections import Counter
 from contextlib import contextmanager
 from html.parser import HTMLParser
 
@@ -13,14 +12,15 @@ import httpx
 import pytest
 from sqlalchemy import select
 
-from app.classroom.model import Player
-from app.play import records, stats, tally
-from app.store import tables
 from app.store.engine import open_engine, transaction
 
 
 def new_key():
     return secrets.token_urlsafe(24)
+
+
+def rows_in(text):
+    return list(csv.DictReader(io.StringIO(text)))
 
 
 class Api:
@@ -56,7 +56,7 @@ class Api:
         return reply.status_code, reply.json()["detail"]
 
     def rows(self, path):
-        return list(csv.DictReader(io.StringIO(self.send("GET", path).raise_for_status().text)))
+        return rows_in(self.send("GET", path).raise_for_status().text)
 
     def finish(self, game, switch=True):
         while game["state"] == "deciding":
@@ -114,7 +114,7 @@ class Visitor(httpx.Client):
         return re.findall(r'name="door" value="(\d+)" aria-label="[^"]*">', page.text)
 
     def rows(self, path):
-        return list(csv.DictReader(io.StringIO(self.get(path).raise_for_status().text)))
+        return rows_in(self.get(path).raise_for_status().text)
 
 
 class _Fields(HTMLParser):
@@ -154,31 +154,6 @@ def read_all(database, table):
         rows = tx.rows(select(table))
     engine.dispose()
     return rows
-
-
-def assert_tallies_equal_rows(database):
-    expected, played = Counter(), Counter()
-    test_students = {row[0] for row in read_all(database, tables.players) if Player(*row).is_test}
-    for record in map(records.from_row, read_all(database, tables.games)):
-        if not record.finished_at:
-            continue
-        if record.class_code:
-            played[record.owner] += 1
-            if record.owner in test_students:
-                continue
-            books = [(f"class:{record.class_code}", str(record.step), str(record.group_number))]
-        else:
-            part, rules = f"{record.source}:{'shown' if record.odds_shown else 'hidden'}", record.game.rules.id
-            books = [(scope, rules, part) for scope in (stats.EVERYONE, record.owner) if scope]
-            for scope, _, _ in books:
-                expected.update(
-                    [(scope, "index", record.source, rules, "games"), (scope, "total", record.source, "", "games")]
-                )
-        for book in books:
-            expected.update(dict(tally.cells(record, *book)))
-    assert {row[:5]: row[5] for row in read_all(database, tables.tallies) if row[5]} == +expected
-    for row in read_all(database, tables.players):
-        assert sum(step["games"] for step in json.loads(row[11]).values()) == played[row[0]]
 
 
 def contains(found, expected):

@@ -34,6 +34,11 @@ def eventually(check, seconds=10, pause=0.02):
     return result
 
 
+def monty(*arguments):
+    command = [sys.executable, "-m", "app", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=30, check=False)
+
+
 class Server:
     def __init__(self, database, *options, command=(sys.executable, "-m", "app"), port=None, cwd=None, **env):
         self.database, self.port = database, port or free_port()

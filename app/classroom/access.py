@@ -23,7 +23,7 @@ def tidy_code(typed: str) -> str:
 
 def find_class(tx: Transaction, code: str) -> Class | None:
     row = tx.row(_CLASS, code=storable(tidy_code(code)))
-    return Class(*row) if row else None
+    return Class(**row) if row else None
 
 
 def load_class(tx: Transaction, code: str) -> Class:
@@ -61,7 +61,7 @@ def as_projector(tx: Transaction, code: str, token: str | None) -> Class:
 
 def find_player(tx: Transaction, token: str | None) -> Player | None:
     row = tx.row(_PLAYER, token_hash=_needed(token))
-    return Player(*row) if row else None
+    return Player(**row) if row else None
 
 
 def seated(tx: Transaction, klass: Class, token: str | None, even_if_removed: bool = False) -> Player:

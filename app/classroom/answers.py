@@ -80,12 +80,12 @@ def _just_missed(tx: Transaction, klass: Class, player: Player, step: int) -> bo
 
 
 def of_player(tx: Transaction, player: Player, number: int) -> str | None:
-    row = tx.row(_ONE, player_id=player.id, step=number)
-    return row[0] if row else None
+    given: str | None = tx.value(_ONE, player_id=player.id, step=number)
+    return given
 
 
 def of_class(tx: Transaction, code: str) -> Answers:
     found: Answers = defaultdict(dict)
-    for step, player_id, given in tx.rows(_ALL, class_code=code):
-        found[step][player_id] = given
+    for row in tx.rows(_ALL, class_code=code):
+        found[row["step"]][row["player_id"]] = row["answer"]
     return found

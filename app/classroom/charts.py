@@ -1,75 +1,67 @@
 """Which charts a class has, and which of them is on show. The pages name and draw them."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
-from functools import lru_cache
+from enum import Enum
 
 from app.classroom.model import Class
 from app.classroom.results import GroupResults, Results, StepResults
-from app.core import explanation, observations
-from app.core.rules import Rules
+from app.core import explanation
 from app.core.seen import Seen
-from app.core.spec import stored_rules
 
 MOST_ON_A_PHONE = 3
 
 
 class Kind(Enum):
-    ANSWERS = auto()
-    BEFORE_AND_AFTER = auto()
-    BEHAVIOUR = auto()
-    GROUPS = auto()
-    HOST = auto()
-    STAY_OR_SWITCH = auto()
-    BOTH_WAYS = auto()
-    PLANS = auto()
-    SIGHTINGS = auto()
-    WHY = auto()
-    SWITCHING = auto()
+    """The values are stored, as part of the chosen chart's key."""
+
+    ANSWERS = "answers"
+    BEFORE_AND_AFTER = "before_and_after"
+    BEHAVIOUR = "behaviour"
+    GROUPS = "groups"
+    HOST = "host"
+    STAY_OR_SWITCH = "stay_or_switch"
+    BOTH_WAYS = "both_ways"
+    PLANS = "plans"
+    SIGHTINGS = "sightings"
+    WHY = "why"
+    SWITCHING = "switching"
+
+
+_FOR_EACH_GROUP = (Kind.STAY_OR_SWITCH, Kind.BOTH_WAYS, Kind.PLANS, Kind.SIGHTINGS)
 
 
 @dataclass(frozen=True)
 class Chart:
     kind: Kind
     step: int = 0  # 0 for a chart of the whole lesson
-    place: int = 0  # among its step's charts
     group: int = 0  # an index into the step's groups
-    case: int = 0  # an index into `cases`, for an explanation
+    case: int = 0  # a key of `cases`, for an explanation
 
     @property
     def key(self) -> str:
         """Names it in the API, in links and in the stored class."""
         if self.kind is Kind.SWITCHING:
             return "switching"
-        return f"{self.step}.{self.place}"
+        if self.kind is Kind.BEFORE_AND_AFTER:
+            # It takes the place of the step's answers.
+            return f"{self.step}.{Kind.ANSWERS.value}"
+        key = f"{self.step}.{self.kind.value}"
+        if self.kind in _FOR_EACH_GROUP:
+            return f"{key}.{self.group + 1}"
+        if self.kind is Kind.WHY:
+            return f"{key}.{self.group + 1}.{self.case}"
+        return key
 
 
 SWITCHING = Chart(Kind.SWITCHING)
-_FOR_EACH_GROUP = (Kind.STAY_OR_SWITCH, Kind.BOTH_WAYS, Kind.PLANS, Kind.SIGHTINGS)
 
 
-def rules_of(group: GroupResults) -> Rules:
-    return stored_rules(json.dumps(group.rules))
-
-
-def cases(group: GroupResults) -> list[Seen | None]:
+def cases(group: GroupResults) -> dict[int, Seen]:
     """The games that explain a group's rules. While the host is a secret there are none."""
-    if group.rules is None:
-        return []
-    return _cases(rules_of(group))
-
-
-@lru_cache(maxsize=64)
-def _cases(rules: Rules) -> list[Seen | None]:
-    """With three doors, one game for each way that the odds can come out. Otherwise a typical game."""
-    by_odds: dict[object, Seen | None] = {}
-    if rules.doors == 3:
-        posteriors, _ = observations.first_few(rules, pick=1, most=3)
-        for each in posteriors:
-            by_odds.setdefault((each.fractions[0], max(each.fractions)), each.seen)
-    return list(by_odds.values()) or [explanation.example(rules)]
+    if group.known_rules is None:
+        return {}
+    return explanation.telling_cases(group.known_rules)
 
 
 def first_asked(results: Results, step: StepResults) -> StepResults | None:
@@ -85,7 +77,7 @@ def first_asked(results: Results, step: StepResults) -> StepResults | None:
 
 
 def _contents(results: Results, step: StepResults) -> Iterator[tuple[Kind, int, int]]:
-    """Kind, group and case. Stored classes hold keys, so this order must stay."""
+    """Kind, group and case."""
     if step.question:
         yield Kind.BEFORE_AND_AFTER if first_asked(results, step) else Kind.ANSWERS, 0, 0
         yield Kind.BEHAVIOUR, 0, 0
@@ -96,13 +88,12 @@ def _contents(results: Results, step: StepResults) -> Iterator[tuple[Kind, int, 
     for index, group in enumerate(step.groups):
         for kind in _FOR_EACH_GROUP:
             yield kind, index, 0
-        for case in range(len(cases(group))):
+        for case in cases(group):
             yield Kind.WHY, index, case
 
 
 def _possible(results: Results, step: StepResults) -> list[Chart]:
-    contents = enumerate(_contents(results, step))
-    return [Chart(kind, step.step, place, group, case) for place, (kind, group, case) in contents]
+    return [Chart(kind, step.step, group, case) for kind, group, case in _contents(results, step)]
 
 
 def _has_content(chart: Chart, step: StepResults) -> bool:

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import AwareDatetime, Field, model_validator
 from sqlalchemy import select
 
-from app.classroom import access, bots, charts, games, library, results
+from app.classroom import access, bots, charts, games, library, results, stored
 from app.classroom.lessons import MAX_STEPS, Lesson, Playable, Step, Title
 from app.classroom.model import Class, save_class
 from app.classroom.secrecy import Viewer
@@ -19,7 +19,7 @@ from app.store.transaction import Transaction, delete_by, insert_into, matching,
 
 CODE_LENGTH = 7
 _LONGEST_OPEN_SECONDS = 5 * 366 * 86_400
-_REHEARSALS = select_by(tables.classes, "lesson_text", "rehearsal")
+_REHEARSALS = select_by(tables.classes, "rehearsal_of")
 _BY_INSTRUCTOR = select_by(tables.classes, "instructor_hash")
 _INSERT = insert_into(tables.classes)
 _GAME_IDS = select(tables.games.c.id).where(matching(tables.games, "class_code"))
@@ -68,7 +68,7 @@ class Changes(Spec):
     reveal_host: bool | None = None
     closes_at: AwareDatetime | None = None
     remove_closing_time: bool | None = None
-    panel: Annotated[str, line(40, least=0)] | None = Field(
+    panel: Annotated[str, line(60, least=0)] | None = Field(
         None, description="The key of the chart on the projector. Empty: the step's own."
     )
     title: Title | None = None
@@ -118,14 +118,23 @@ def create(tx: Transaction, key: str, new: NewClass) -> Created:
 
 def _created_before(tx: Transaction, token: str) -> Created | None:
     row = tx.row(_BY_INSTRUCTOR, instructor_hash=hashed(token))
-    return Created(Class(*row).code, token, projector_token(token)) if row else None
+    return Created(row["code"], token, projector_token(token)) if row else None
 
 
 def _new_class(tx: Transaction, token: str, title: str, lesson: Lesson) -> Class:
     code = new_code(CODE_LENGTH)
     while access.find_class(tx, code):
         code = new_code(CODE_LENGTH)
-    return Class(code, hashed(token), hashed(projector_token(token)), title, lesson.text, new_key(), tx.now)
+    return Class(
+        code=code,
+        instructor_hash=hashed(token),
+        projector_hash=hashed(projector_token(token)),
+        title=title,
+        lesson_text=stored.lesson_text(lesson),
+        mystery_hosts=stored.draw_hosts(lesson),
+        secret=new_key(),
+        created_at=tx.now,
+    )
 
 
 def _checked_closing_time(closes_at: datetime, now: float) -> float:
@@ -145,22 +154,12 @@ def rehearse(tx: Transaction, code: str, token: str | None, key: str) -> Created
         return created
 
     rehearsal = _new_class(tx, own_token, real.title, real.lesson)
-    rehearsal.secret = _rehearsal_secret(real, rehearsal.code)
+    rehearsal.rehearsal_of = real.code
     rehearsal.rehearsal = 1
     rehearsal.asks_id = real.asks_id
     tx.run(_INSERT, **asdict(rehearsal))
     bots.act(tx, rehearsal)
     return Created(rehearsal.code, own_token, projector_token(own_token))
-
-
-def _rehearsal_secret(real: Class, code: str) -> str:
-    """It ties a rehearsal to its class, yet gives it other mystery hosts, groups and deals."""
-    return derive(real.secret, f"rehearsal {code}")
-
-
-def _rehearsals(tx: Transaction, real: Class) -> list[Class]:
-    alike = (Class(*row) for row in tx.rows(_REHEARSALS, lesson_text=real.lesson_text, rehearsal=1))
-    return [each for each in alike if each.secret == _rehearsal_secret(real, each.code)]
 
 
 def change(tx: Transaction, code: str, token: str | None, changes: Changes) -> Class:
@@ -248,8 +247,8 @@ def _what_students_see(klass: Class) -> dict[str, object]:
 def delete(tx: Transaction, klass: Class) -> list[str]:
     """With its rehearsals. Gives the codes of all that was deleted."""
     codes = [klass.code]
-    for rehearsal in _rehearsals(tx, klass):
-        codes += delete(tx, rehearsal)
+    for row in tx.rows(_REHEARSALS, rehearsal_of=klass.code):
+        codes += delete(tx, Class(**row))
 
     tx.flush_counts()
     for statement in _DELETIONS:

@@ -54,29 +54,33 @@ def sheets(klass: Class) -> dict[SheetName, Sheet]:
     }
 
 
+def _who_in(row: dict[str, Any]) -> Row:
+    return [row[name] for name in _WHO]
+
+
 def _games(klass: Class, tx: Transaction, after: int) -> tuple[list[Row], int | None]:
     viewer = Viewer(klass, tx.now, is_instructor=True)
     rows: list[Row] = []
     last_serial = None
-    for *stored, seat, name, student_id in tx.rows(_GAMES, class_code=klass.code, after=after):
-        last_serial = stored[0]
-        record = records.from_row(tuple(stored))
+    for row in tx.rows(_GAMES, class_code=klass.code, after=after):
+        last_serial = row["serial"]
+        record = records.from_row(row)
         assert record.step
         assert record.group_number
         groups = klass.step_at(record.step).groups
         group = groups[record.group_number - 1].name if groups else None
         hides_host = not viewer.knows_host(record.step, was_played=True)
-        rows.append((seat, name, student_id, record.step, group, *game_row(record, hides_host)))
+        rows.append((*_who_in(row), record.step, group, *game_row(record, hides_host)))
     return rows, last_serial
 
 
 def _answers(klass: Class, tx: Transaction, after: int) -> tuple[list[Row], int | None]:
     last_seat = after + _SEATS_IN_A_PAGE
     rows: list[Row] = []
-    for *who, number, given, answered_at in tx.rows(_ANSWERS, class_code=klass.code, first=after + 1, last=last_seat):
-        question = klass.step_at(number).question
-        answer = given if question in OPTIONS else float(Fraction(given))
-        rows.append((*who, number, question, answer, moment(answered_at)))
+    for row in tx.rows(_ANSWERS, class_code=klass.code, first=after + 1, last=last_seat):
+        question = klass.step_at(row["step"]).question
+        answer = row["answer"] if question in OPTIONS else float(Fraction(row["answer"]))
+        rows.append((*_who_in(row), row["step"], question, answer, moment(row["answered_at"])))
 
     has_more = tx.row(_LATER_SEAT, class_code=klass.code, last=last_seat)
     return rows, last_seat if has_more else None

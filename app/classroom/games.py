@@ -130,7 +130,7 @@ def start_with_token(
 
 def _aliased(tx: Transaction, alias: str) -> Record | None:
     row = tx.row(_ALIAS, id=alias)
-    return records.find(tx, row[1]) if row else None
+    return records.find(tx, row["game_id"]) if row else None
 
 
 def load(tx: Transaction, game_id: str, token: str | None) -> Played:
@@ -178,9 +178,15 @@ def _save(tx: Transaction, klass: Class, player: Player, record: Record, new: bo
     record.odds_shown |= klass.shows_odds(record.step)
     if record.game.ending:
         record.ordinal = player.games + 1
-        player.count_game(record.step, record.game)
+        count(tx, klass, player, record)
         tx.run(_SAVE_RECORD, id=player.id, record=player.record)
-        if not player.is_test:
-            tx.count(tally.cells(record, klass.topic, str(record.step), str(record.group_number)))
-            tx.announce(klass.topic)
     records.save(tx, record, new)
+
+
+def count(tx: Transaction, klass: Class, player: Player, record: Record) -> None:
+    """Enter a finished game in its player's counts, which the caller saves, and in the class's tallies."""
+    assert record.step
+    player.count_game(record.step, record.game)
+    if not player.is_test:
+        tx.count(tally.cells(record, klass.topic, str(record.step), str(record.group_number)))
+        tx.announce(klass.topic)

@@ -1,9 +1,8 @@
 """A lesson is a list of steps."""
 
-from functools import lru_cache
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from app.core.errors import Invalid
 from app.core.fields import FieldError, Spec, Word, line, paragraphs, whole
@@ -11,7 +10,6 @@ from app.core.posterior import check_playable
 from app.core.rules import Rules
 from app.core.spec import RulesField
 from app.core.text import folded
-from app.store.tokens import hashed
 
 MAX_STEPS = 40
 MAX_GROUPS = 6
@@ -72,10 +70,7 @@ class Step(Spec):
         return self
 
     @model_validator(mode="after")
-    def _groups_can_be_told_apart(self, info: ValidationInfo) -> Self:
-        # Only what was stored is validated straight from JSON, and it must open whatever it holds.
-        if info.mode == "json":
-            return self
+    def _groups_can_be_told_apart(self) -> Self:
         names = [folded(group.name) for group in self.groups]
         for index, name in enumerate(names):
             if name in names[:index]:
@@ -99,16 +94,3 @@ class Lesson(Spec):
     @property
     def minutes(self) -> int:
         return sum(step.minutes for step in self.steps)
-
-    @property
-    def text(self) -> str:
-        return self.model_dump_json()
-
-    @property
-    def revision(self) -> str:
-        return hashed(self.text)[:16]
-
-
-@lru_cache(maxsize=256)
-def stored_lesson(text: str) -> Lesson:
-    return Lesson.model_validate_json(text)

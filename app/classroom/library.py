@@ -4,7 +4,8 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from app.classroom.lessons import Lesson, stored_lesson
+from app.classroom import stored
+from app.classroom.lessons import Lesson
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn
 from app.core.fields import word
 from app.store.tables import lessons
@@ -14,7 +15,8 @@ from app.store.transaction import Transaction, delete_by, select_by, storable, u
 MAX_SAVED = 200
 _BY_ID = select_by(lessons, "id")
 _BY_OWNER = select_by(lessons, "owner").order_by(lessons.c.updated_at.desc())
-_SAVE, _DELETE = upsert(lessons), delete_by(lessons, "id")
+_SAVE = upsert(lessons)
+_DELETE = delete_by(lessons, "id")
 
 
 @cache
@@ -27,25 +29,25 @@ def load(tx: Transaction, lesson_id: str) -> Lesson:
     if lesson := ready().get(str(word(lesson_id))):
         return lesson
     if row := tx.row(_BY_ID, id=storable(lesson_id)):
-        return stored_lesson(row[2])
+        return stored.read_lesson(row["lesson_text"])
     raise NotFound(f"There is no such lesson. Use {', '.join(ready())}, or the id of a saved one.", "lesson")
 
 
 def saved(tx: Transaction, owner: str) -> dict[str, Lesson]:
-    return {row[0]: stored_lesson(row[2]) for row in tx.rows(_BY_OWNER, owner=owner)}
+    return {row["id"]: stored.read_lesson(row["lesson_text"]) for row in tx.rows(_BY_OWNER, owner=owner)}
 
 
 def add(tx: Transaction, key: str, owner: str, lesson: Lesson) -> str:
     if not tx.row(_BY_ID, id=(lesson_id := derive_id(key, f"lesson {owner}"))):
         if len(tx.rows(_BY_OWNER, owner=owner)) >= MAX_SAVED:
             raise Invalid(f"You have {MAX_SAVED} saved lessons, which is the limit. Delete one first.")
-        tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=lesson.text, updated_at=tx.now)
+        tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=stored.lesson_text(lesson), updated_at=tx.now)
     return lesson_id
 
 
 def owns(tx: Transaction, lesson_id: str, owner: str | None) -> bool:
     row = tx.row(_BY_ID, id=storable(lesson_id))
-    return row is not None and row[1] == owner
+    return row is not None and row["owner"] == owner
 
 
 def _check_owner(tx: Transaction, lesson_id: str, owner: str) -> None:
@@ -57,9 +59,9 @@ def _check_owner(tx: Transaction, lesson_id: str, owner: str) -> None:
 def replace(tx: Transaction, lesson_id: str, owner: str, lesson: Lesson, based_on: str | None = None) -> None:
     """`based_on` is the revision that was edited. A save that is sent twice finds its own work, and passes."""
     _check_owner(tx, lesson_id, owner)
-    if based_on is not None and load(tx, lesson_id).revision not in (based_on, lesson.revision):
+    if based_on is not None and stored.revision(load(tx, lesson_id)) not in (based_on, stored.revision(lesson)):
         raise OutOfTurn("This lesson was changed somewhere else after this page was loaded.")
-    tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=lesson.text, updated_at=tx.now)
+    tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=stored.lesson_text(lesson), updated_at=tx.now)
 
 
 def delete(tx: Transaction, lesson_id: str, owner: str) -> None:

@@ -6,21 +6,17 @@ from functools import cached_property, lru_cache
 from random import Random
 from typing import Literal
 
-from app.classroom import secrecy
-from app.classroom.lessons import Lesson, Step, stored_lesson
+from app.classroom import secrecy, stored
+from app.classroom.lessons import Lesson, Step
 from app.core.errors import Invalid
 from app.core.game import Game
 from app.core.rules import Rules
-from app.play import mystery
 from app.store.tables import classes, players
 from app.store.transaction import Transaction, select_by, update_by
 
-MYSTERY_HOSTS = mystery.LINEUPS["six"]
 State = Literal["open", "paused", "ended"]
 PERSON, REHEARSAL_BOT, TEST_STUDENT = range(3)  # who sits in a seat
 
-# Passing the closing time adds one to a page's version with no write. Reopening takes it off, and must outweigh it.
-_CUE_STEP = 2
 _CLASS_COLUMNS = classes.c.keys()
 _PLAYER_COLUMNS = players.c.keys()
 _SAVE_CLASS = update_by(classes, "code", [name for name in _CLASS_COLUMNS if not name.endswith(("code", "hash"))])
@@ -44,10 +40,11 @@ class Player:
     record: str = "{}"
     move_hash: str | None = None
     move_expires_at: float | None = None
+    returned_to: int | None = None  # an earlier step that a homework student has gone back to finish
 
     @cached_property
     def counts(self) -> dict[str, dict[str, int]]:
-        """By step: games, each outcome and its wins, the first free decision, and a mark on a step returned to."""
+        """By step: games, each outcome and its wins, and whether the first free decision was a switch."""
         counts: dict[str, dict[str, int]] = json.loads(self.record)
         return counts
 
@@ -76,19 +73,9 @@ class Player:
         """The instructor, trying the lesson. A test student counts in no result and no export."""
         return self.bot == TEST_STUDENT
 
-    @property
-    def returned_to(self) -> int | None:
-        """The earlier step that a homework student has gone back to finish. `position` keeps their place."""
-        return next((int(number) for number, counts in self.counts.items() if "returned" in counts), None)
-
     def move_to(self, number: int) -> None:
-        for counts in self.counts.values():
-            counts.pop("returned", None)
-        if number < self.position:
-            self.counts.setdefault(str(number), {"games": 0})["returned"] = 1
-        else:
-            self.position = number
-        self.record = json.dumps(self.counts)
+        self.returned_to = number if number < self.position else None
+        self.position = max(self.position, number)
 
 
 @dataclass
@@ -113,10 +100,12 @@ class Class:
     revealed_through: int = 0  # the instructor has revealed the mystery hosts up to this step
     panel: str = ""
     cue: int = 0  # grows whenever students' pages must change
+    mystery_hosts: str = "{}"
+    rehearsal_of: str | None = None  # the code of the real class
 
     @cached_property
     def lesson(self) -> Lesson:
-        return stored_lesson(self.lesson_text)
+        return stored.read_lesson(self.lesson_text)
 
     @property
     def topic(self) -> str:
@@ -155,8 +144,8 @@ class Class:
     def shows_results(self, player: Player | None = None) -> bool:
         return secrecy.shows_results(self, self.position(player))
 
-    def mystery_host(self, number: int) -> str:
-        return _shuffled(f"{self.secret} host {number}", MYSTERY_HOSTS)[0]
+    def mystery_host(self, number: int) -> stored.DrawnHost:
+        return stored.read_hosts(self.mystery_hosts)[number]
 
     def group_of(self, player: Player, number: int) -> int:
         """From 1. Each run of seats is shuffled over the groups, so they stay balanced however many join."""
@@ -169,7 +158,7 @@ class Class:
     def rules_of(self, number: int, group: int) -> Rules:
         step = self.step_at(number)
         if step.kind == "mystery":
-            return _mystery_rules(self.mystery_host(number))
+            return self.mystery_host(number).rules
         return step.groups[group - 1].rules if step.groups else step.rules
 
 
@@ -178,15 +167,10 @@ def _shuffled(seed: str, items: tuple[str, ...]) -> list[str]:
     return Random(seed).sample(items, len(items))
 
 
-@lru_cache
-def _mystery_rules(name: str) -> Rules:
-    return mystery.candidates((name,))[0]
-
-
 def save_class(tx: Transaction, klass: Class, cue: bool = True) -> None:
     """With `cue`, students' pages follow."""
     if cue:
-        klass.cue += _CUE_STEP
+        klass.cue += 1
         tx.announce(klass.cue_topic)
     tx.run(_SAVE_CLASS, **{name: getattr(klass, name) for name in _CLASS_COLUMNS})
     tx.announce(klass.topic)
@@ -194,14 +178,14 @@ def save_class(tx: Transaction, klass: Class, cue: bool = True) -> None:
 
 def save_player(tx: Transaction, klass: Class, player: Player, cue: bool = True) -> None:
     if cue:
-        player.cue += _CUE_STEP
+        player.cue += 1
         tx.announce(klass.cue_topic)
     tx.run(_SAVE_PLAYER, **{name: getattr(player, name) for name in _PLAYER_COLUMNS})
     tx.announce(klass.topic)
 
 
 def everyone(tx: Transaction, code: str) -> list[Player]:
-    return [Player(*row) for row in tx.rows(_ROSTER, class_code=code)]
+    return [Player(**row) for row in tx.rows(_ROSTER, class_code=code)]
 
 
 def roster(tx: Transaction, code: str) -> list[Player]:

@@ -16,6 +16,7 @@ from app.play.records import Record
 from app.store import tables
 from app.store.transaction import Transaction, matching
 
+_PER_CUE = 2
 _UNFINISHED = (
     select(tables.games)
     .join(tables.players, tables.games.c.owner == tables.players.c.id)
@@ -46,7 +47,9 @@ class Standing:
     @property
     def version(self) -> int:
         """Grows whenever this student's page must change."""
-        return self.klass.cue + self.player.cue + (self.state == "ended")
+        cues = self.klass.cue + self.player.cue
+        # The closing time passes with no write, so it has no cue. Reopening has one, which must count for more.
+        return cues * _PER_CUE + int(self.state == "ended")
 
     @property
     def group(self) -> str | None:

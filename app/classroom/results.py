@@ -3,18 +3,22 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from app.classroom import access, answers, completion, model, opinions
 from app.classroom.answers import Answers
 from app.classroom.lessons import Kind
-from app.classroom.model import MYSTERY_HOSTS, Class, Player, State
+from app.classroom.model import Class, Player, State
 from app.classroom.opinions import QuestionResults
 from app.classroom.secrecy import Viewer
 from app.classroom.secrecy import own_step as own_step
 from app.core.chance import Chance, difference
 from app.core.inference import infer
-from app.play import mystery, tally
+from app.core.rules import Rules
+from app.play import tally
 from app.play.tally import Breakdown, Lines, Switching
 from app.store.transaction import Transaction
 
@@ -25,6 +29,7 @@ class GroupResults:
     rules: dict[str, Any] | None  # null while the host is a secret
     players: int
     results: Breakdown
+    known_rules: Annotated[Rules | None, Field(exclude=True), SkipJsonSchema()] = None  # `rules`, for the charts
 
 
 @dataclass(frozen=True)
@@ -185,7 +190,10 @@ def _groups(view: Overview, number: int) -> list[GroupResults]:
     for group, name in enumerate(names, 1):
         rules = klass.rules_of(number, group)
         played = tally.breakdown(_lines(view, number, group), rules, hides_chances)
-        groups.append(GroupResults(name, rules.document if knows_host else None, sizes[group], played))
+        if knows_host:
+            groups.append(GroupResults(name, rules.document, sizes[group], played, rules))
+        else:
+            groups.append(GroupResults(name, None, sizes[group], played))
     return groups
 
 
@@ -200,6 +208,7 @@ def _differences(groups: list[GroupResults]) -> list[Difference]:
 
 
 def _mystery(view: Overview, number: int) -> MysteryResults:
-    belief = infer(mystery.candidates(MYSTERY_HOSTS), tally.history(_lines(view, number)))
-    host = view.klass.mystery_host(number) if _knows_host(view, number) else None
-    return MysteryResults(MYSTERY_HOSTS, belief.chances, host)
+    drawn = view.klass.mystery_host(number)
+    belief = infer(drawn.candidates.rules, tally.history(_lines(view, number)))
+    name = drawn.name if _knows_host(view, number) else None
+    return MysteryResults(drawn.candidates.names, belief.chances, name)

@@ -72,7 +72,7 @@ def join(tx: Transaction, code: str, key: str, new: NewPlayer) -> Seated:
     klass = access.load_class(tx, code)
     token, player_id = derive(key, f"seat {klass.code}"), derive_id(key, f"player {klass.code}")
     if row := tx.row(_BY_ID, id=player_id, class_code=klass.code):
-        return _seated(Player(*row), token)
+        return _seated(Player(**row), token)
     check_joinable(klass, tx.now)
     if klass.asks_id and not new.student_id:
         raise Invalid("This class asks for your student ID.", "student_id")
@@ -81,7 +81,7 @@ def join(tx: Transaction, code: str, key: str, new: NewPlayer) -> Seated:
 
 
 def add(tx: Transaction, klass: Class, player_id: str, token: str, name: str, student_id: str, bot: int = 0) -> Player:
-    [(last_seat,)] = tx.rows(_LAST_SEAT, class_code=klass.code)
+    last_seat = tx.value(_LAST_SEAT, class_code=klass.code)
     seat = (last_seat or 0) + 1
     if seat > MAX_PLAYERS:
         raise Invalid(f"This class is full, with {MAX_PLAYERS:,} players. The instructor can start a second one.")
@@ -102,7 +102,7 @@ def join_as_test_student(tx: Transaction, code: str, token: str | None) -> Seate
     own_token = derive(token, f"test seat {number}")
     player_id = derive_id(token, f"test student {number}")
     if row := tx.row(_BY_ID, id=player_id, class_code=klass.code):
-        return _seated(Player(*row), own_token)
+        return _seated(Player(**row), own_token)
 
     # Groups are dealt by seat. These seats count down from 0, so they take no real student's place in a group.
     name = f"Test student {number}"
@@ -115,7 +115,7 @@ def join_as_test_student(tx: Transaction, code: str, token: str | None) -> Seate
 def _managed(tx: Transaction, code: str, token: str | None, player_id: str) -> tuple[Class, Player]:
     klass = access.as_instructor(tx, code, token)
     if row := tx.row(_BY_ID, id=storable(player_id), class_code=klass.code):
-        return klass, Player(*row)
+        return klass, Player(**row)
     raise NotFound("This class has no such player.")
 
 
@@ -147,7 +147,7 @@ def claim(tx: Transaction, move_code: str, key: str) -> Seated:
     if player := access.find_player(tx, token):
         return _seated(player, token)
     row = tx.row(_MOVING, move_hash=hashed(move_code))
-    player = Player(*row) if row else None
+    player = Player(**row) if row else None
     if not player or (player.move_expires_at or 0) < tx.now:
         raise access.WrongCode("That seat code is wrong, used or too old. Ask the instructor for a new one.", "code")
     player.token_hash, player.move_hash, player.move_expires_at = hashed(token), None, None

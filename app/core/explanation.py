@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from app.core.bayes import whole_cases
 from app.core.chance import Chance
 from app.core.game import deal, decide
 from app.core.game import pick as make_pick
-from app.core.observations import openable
+from app.core.observations import first_few, openable
 from app.core.posterior import Posterior
 from app.core.rules import Doors, Rules
 from app.core.seen import Seen, likelihood_of
@@ -195,6 +196,21 @@ def example(rules: Rules, pick: int = 1) -> Seen:
             break
     assert game.seen
     return game.seen
+
+
+@lru_cache(maxsize=64)
+def telling_cases(rules: Rules) -> dict[int, Seen]:
+    """With three doors, a game for each way that the odds can come out, by the door opened.
+
+    Otherwise one typical game, under 0.
+    """
+    by_odds: dict[tuple[Fraction, Fraction], Seen] = {}
+    if rules.doors == 3:
+        posteriors, _ = first_few(rules, pick=1, most=3)
+        for each in posteriors:
+            assert each.seen
+            by_odds.setdefault((each.fractions[0], max(each.fractions)), each.seen)
+    return {seen.opened[0]: seen for seen in by_odds.values()} or {0: example(rules)}
 
 
 Twig = tuple[int | str | None, Fraction, bool]  # the host's move, its chance, and whether it fits what was seen

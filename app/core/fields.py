@@ -13,7 +13,6 @@ from pydantic import (
     PlainSerializer,
     PlainValidator,
     ValidationError,
-    ValidationInfo,
     WithJsonSchema,
     model_validator,
 )
@@ -69,14 +68,12 @@ def _too_long(most: int) -> ValueError:
 def line(most: int, least: int = 1) -> BeforeValidator:
     """One line of a person's text, without stray spaces or characters that hide or reorder it."""
 
-    def tidy(raw: object, info: ValidationInfo) -> str:
+    def tidy(raw: object) -> str:
         text = " ".join(visible(_short_text(raw, most)).split())
         if len(text) > most:
             raise _too_long(most)
 
-        # Only what was stored is validated straight from JSON, and it must open whatever it holds.
-        was_stored = info.mode == "json"
-        if is_blank(text) and not was_stored:
+        if is_blank(text):
             text = ""
         if len(text) < least:
             raise ValueError(f"This cannot be empty. Use {least} to {most:,} characters.")

@@ -1,6 +1,5 @@
 """The rules of a game and the settings of its host. `spec` builds them from outside input."""
 
-import hashlib
 import json
 from dataclasses import dataclass, fields
 from fractions import Fraction
@@ -62,14 +61,14 @@ class Rules:
     prior: Weights | None = None
     opens: tuple[int, ...] = (1,)
     reshuffle: bool = False
-    host: Host = PRESETS["classic"]
+    host: Host = Host()
 
     def __hash__(self) -> int:
         return hash(self.text)
 
     @cached_property
     def document(self) -> dict[str, Any]:
-        """The shortest `rules` object that means these rules."""
+        """The shortest `rules` object that means these rules. It names presets, so it is never stored."""
         document = _changes(self, CLASSIC)
         if "opens" in document and self.stages == 1:
             document["opens"] = self.opens[0]
@@ -78,10 +77,6 @@ class Rules:
     @cached_property
     def text(self) -> str:
         return json.dumps(self.document, separators=(",", ":"))
-
-    @cached_property
-    def id(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:24]
 
     @cached_property
     def stage_ends(self) -> tuple[int, ...]:

@@ -1,8 +1,6 @@
 """The `rules` object: its fields, and every check that makes it a game that can be played."""
 
-import json
 from dataclasses import replace
-from functools import lru_cache
 from typing import Annotated, Any, cast, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, GetPydanticSchema, PlainSerializer, PlainValidator
@@ -267,11 +265,6 @@ def parse_host(document: object) -> Host:
 
 def parse_rules(document: object) -> Rules:
     return parse(HasRules, {"rules": document}).rules
-
-
-@lru_cache(maxsize=1024)
-def stored_rules(text: str) -> Rules:
-    return parse_rules(json.loads(text))
 
 
 def with_host(rules: Rules, host: Host, field: str = "rules.host") -> Rules:

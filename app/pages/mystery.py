@@ -17,6 +17,7 @@ from app.pages.forms import Form
 from app.pages.moves import read_move
 from app.pages.stage import Stage
 from app.play import mystery
+from app.play.lineups import LINEUPS
 from app.play.mystery import Lineup, Mystery
 from app.web.services import database
 
@@ -113,7 +114,7 @@ def _show(request: Request, match: Mystery, form: Form, status: int = 200, notic
 
 async def _start_page(request: Request, status: int = 200, notice: str = "") -> Response:
     offers = await unfinished.mysteries(request)
-    context = {"lineups": mystery.LINEUPS, "names": unfinished.LINEUP_NAMES, "offers": offers, "notice": notice}
+    context = {"lineups": LINEUPS, "names": unfinished.LINEUP_NAMES, "offers": offers, "notice": notice}
     return render.welcome(request, render.page(request, "modes/mystery_start.html", status, **context))
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from app.core import canonical
 from app.core.errors import NotFound
 from app.core.game import Game
 from app.core.rules import Rules
@@ -33,7 +34,7 @@ class Sitter:
 
     def key(self, rules: Rules, games_played: int) -> str:
         """The same on every load and in every tab, until that game is finished."""
-        return derive(self.token, f"{self.deck} {rules.id} {games_played}")
+        return derive(self.token, f"{self.deck} {canonical.rules_id(rules)} {games_played}")
 
 
 @dataclass(frozen=True)

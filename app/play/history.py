@@ -26,7 +26,7 @@ class _Reader:
         if self._matches is None:
             found = tx.rows(solo.FINISHED_PAGE, owner=self._owner, after=after)
             if found:
-                last_serial = found[-1][0]
+                last_serial = found[-1]["serial"]
                 games = [record_values(records.from_row(row)) for row in found]
                 return self._rows(games, {"kind": "solo"}), last_serial
             self._matches = enumerate(matches.owned(tx, self._owner), 1)

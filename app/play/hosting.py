@@ -56,16 +56,13 @@ def closest_score(rules: Rules, choices: int) -> Score:
 class Hosting:
     id: str
     mode: Mode
+    length: int
     played: list[Game]
     current: Game | None  # picked, and waiting for the person to open a door
 
     @property
     def rules(self) -> Rules:
         return _rules(self.mode)
-
-    @property
-    def length(self) -> int:
-        return GAMES[self.mode]
 
     @property
     def allowed(self) -> list[int]:
@@ -121,14 +118,15 @@ def view(match: Match) -> Hosting:
     games = [unpack(_rules(mode), game) for game in match.state["games"]]
     played = [game for game in games if game.ending]
     current = None if games[-1].ending else games[-1]
-    return Hosting(match.id, mode, played, current)
+    return Hosting(match.id, mode, match.state["length"], played, current)
 
 
 def start(tx: Transaction, key: str, mode: Mode, owner: str | None) -> Hosting:
     match_id = derive_id(key, KIND)
     match = matches.find(tx, KIND, match_id)
     if match is None:
-        match = Match(match_id, KIND, {"mode": mode, "games": [matches.packed(tx, _next_game(mode))]}, owner)
+        state = {"mode": mode, "length": GAMES[mode], "games": [matches.packed(tx, _next_game(mode))]}
+        match = Match(match_id, KIND, state, owner)
         matches.save(tx, match)
     return view(match)
 

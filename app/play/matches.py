@@ -37,8 +37,7 @@ def find(tx: Transaction, kind: str, match_id: str) -> Match | None:
     row = tx.row(_BY_ID, id=storable(match_id), kind=kind)
     if row is None:
         return None
-    _, _, state, owner, *_ = row
-    return Match(match_id, kind, json.loads(state), owner)
+    return Match(match_id, kind, json.loads(row["state"]), row["owner"])
 
 
 def load(tx: Transaction, kind: str, match_id: str) -> Match:
@@ -49,12 +48,12 @@ def load(tx: Transaction, kind: str, match_id: str) -> Match:
 
 def owned(tx: Transaction, owner: str) -> list[tuple[str, str]]:
     """The kind and id of each of the owner's matches, by their last moves."""
-    return tx.rows(_OWNED, owner=owner)
+    return [(row["kind"], row["id"]) for row in tx.rows(_OWNED, owner=owner)]
 
 
 def unfinished(tx: Transaction, kind: str, owner: str) -> list[str]:
     """The ids of the few that were played last, newest first."""
-    return [match_id for (match_id,) in tx.rows(_UNFINISHED, owner=owner, kind=kind)]
+    return [row["id"] for row in tx.rows(_UNFINISHED, owner=owner, kind=kind)]
 
 
 def packed(tx: Transaction, game: Game) -> dict[str, Any]:

@@ -1,21 +1,22 @@
 """The mystery host: the server draws a host from a stated set, and the player works out which."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
-from app.core import inference, numbers
+from app.core import canonical, inference, numbers
 from app.core.chance import Chance
 from app.core.errors import Invalid, OutOfTurn
 from app.core.fields import word
 from app.core.game import Game, deal
 from app.core.inference import Belief, BiasEstimate, Finished
 from app.core.posterior import possible
-from app.core.rules import DIE_ROLL, PRESETS, Rules
+from app.core.rules import DIE_ROLL, Rules
 from app.core.seen import Seen
-from app.play import matches
+from app.play import lineups, matches
+from app.play.lineups import Candidates
 from app.play.matches import Match
 from app.play.records import RANDOM, Move, unpack
 from app.store.tokens import derive_id, hashed, new_key
@@ -24,7 +25,7 @@ from app.store.transaction import Transaction
 KIND = "mystery"
 MAX_GAMES = 100
 Lineup = Literal["three", "six", "bias"]
-LINEUPS = {"three": ("classic", "fall", "crawl"), "six": ("classic", "fall", "crawl", "hell", "angel", "free")}
+Named = canonical.Facts | str  # a host or a guess as it is stored: his settings, or a bias
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,6 @@ class Advice:
     opened: int
     bayesian: str
     frequentist: str | None
-
-
-def candidates(names: tuple[str, ...]) -> list[Rules]:
-    return [Rules(host=PRESETS[name]) for name in names]
 
 
 def evidence(game: Game) -> Finished:
@@ -56,23 +53,21 @@ def advise(bias: Fraction, opened: int) -> str:
 
 @dataclass(frozen=True)
 class Mystery:
-    """`truth` and `proof` are None until the guess, and nothing else here depends on who the host is."""
+    """`truth`, `true_rules` and `proof` are None until the guess, and nothing else here depends on who the host is."""
 
     id: str
     lineup: Lineup
+    candidates: Candidates  # none when it is his bias that is unknown
     games: list[Game]
     guess: str | None
     truth: str | None
+    true_rules: Rules | None
     proof: str | None
     commitment: str
 
     @property
     def names(self) -> tuple[str, ...]:
-        return LINEUPS.get(self.lineup, ())
-
-    @property
-    def true_rules(self) -> Rules | None:
-        return None if self.truth is None else _rules(self.lineup, self.truth)
+        return self.candidates.names
 
     @property
     def finished_games(self) -> list[Game]:
@@ -94,7 +89,7 @@ class Mystery:
     @cached_property
     def beliefs(self) -> list[Belief]:
         """Before any game, and after each finished one."""
-        hosts = candidates(self.names)
+        hosts = self.candidates.rules
         trail = [Belief([1] * len(hosts))]
         if not hosts:
             return trail
@@ -109,7 +104,7 @@ class Mystery:
         game = self.in_hand
         if not game or not game.seen or not self.names:
             return before
-        posteriors = [possible(host, game.seen) for host in candidates(self.names)]
+        posteriors = [possible(host, game.seen) for host in self.candidates.rules]
         likelihoods = [found.evidence if found else numbers.ZERO for found in posteriors]
         parts, _ = numbers.on_common_denominator(likelihoods)
         return Belief([weight * part for weight, part in zip(before.weights, parts, strict=True)], before.exact)
@@ -135,7 +130,7 @@ class Mystery:
         seen = game.seen if game else None
         earlier = self.games[:-1] if game else self.finished_games
         if self.names:
-            return inference.door_odds(candidates(self.names), self.beliefs[len(earlier)], seen)
+            return inference.door_odds(self.candidates.rules, self.beliefs[len(earlier)], seen)
         # Each likelihood is linear in q, so averaging over q is the same as using its mean.
         mean = inference.estimate_bias(Counter(map(evidence, earlier))).mean
         return inference.door_odds([inference.with_bias(DIE_ROLL, mean)], Belief([1]), seen)
@@ -145,39 +140,55 @@ def stated_rules(lineup: Lineup) -> Rules:
     return DIE_ROLL if lineup == "bias" else Rules()
 
 
-def _rules(lineup: Lineup, host: str) -> Rules:
-    if lineup == "bias":
+def _true_rules(host: Named) -> Rules:
+    if isinstance(host, str):
         return inference.with_bias(DIE_ROLL, Fraction(host))
-    return Rules(host=PRESETS[host])
+    return Rules(host=canonical.host_from(host))
+
+
+def _name(host: Named) -> str:
+    if isinstance(host, str):
+        return host
+    return lineups.name_of(canonical.host_from(host))
 
 
 def view(match: Match) -> Mystery:
     state = match.state
-    proof = f"host={state['host']};salt={state['salt']}"
-    is_named = state["guess"] is not None
-    return Mystery(
+    unnamed = Mystery(
         id=match.id,
         lineup=state["lineup"],
+        candidates=Candidates.from_facts(state["candidates"]),
         games=[unpack(stated_rules(state["lineup"]), game) for game in state["games"]],
-        guess=state["guess"],
-        truth=state["host"] if is_named else None,
-        proof=proof if is_named else None,
-        commitment=hashed(proof),
+        guess=None,
+        truth=None,
+        true_rules=None,
+        proof=None,
+        commitment=hashed(state["proof"]),
+    )
+    if state["guess"] is None:
+        return unnamed
+    host = state["host"]
+    return replace(
+        unnamed, guess=_name(state["guess"]), truth=_name(host), true_rules=_true_rules(host), proof=state["proof"]
     )
 
 
-def _draw_host(lineup: Lineup) -> str:
+def _draw(lineup: Lineup) -> dict[str, object]:
+    host: Named
     if lineup == "bias":
-        return f"0.{RANDOM.randrange(10**6):06}"
-    return RANDOM.choice(LINEUPS[lineup])
+        candidates = []
+        host = f"0.{RANDOM.randrange(10**6):06}"
+    else:
+        candidates = Candidates.in_lineup(lineup).facts
+        host = RANDOM.choice(candidates)
+    return {"candidates": candidates, "host": host, "proof": f"host={_name(host)};salt={new_key()}"}
 
 
 def start(tx: Transaction, key: str, lineup: Lineup, owner: str | None) -> Mystery:
     match_id = derive_id(key, KIND)
     match = matches.find(tx, KIND, match_id)
     if match is None:
-        secret = {"host": _draw_host(lineup), "salt": new_key()}
-        match = Match(match_id, KIND, {"lineup": lineup, **secret, "games": [], "guess": None}, owner)
+        match = Match(match_id, KIND, {"lineup": lineup, **_draw(lineup), "games": [], "guess": None}, owner)
         matches.save(tx, match)
     return view(match)
 
@@ -201,7 +212,7 @@ def move(tx: Transaction, match_id: str, number: int, move: Move) -> Mystery:
     if known.lineup == "bias" and move.kind == "pick" and move.door != 1:
         raise Invalid("In this match the pick is always door 1.", "door")
 
-    rules = _rules(known.lineup, match.state["host"])
+    rules = _true_rules(match.state["host"])
     games = match.state["games"]
     before = unpack(rules, games[number - 1]) if number <= len(games) else deal(rules, RANDOM)
     after = move.on(before)
@@ -215,19 +226,19 @@ def move(tx: Transaction, match_id: str, number: int, move: Move) -> Mystery:
     return view(match)
 
 
-def _read_guess(lineup: Lineup, raw: object) -> str:
-    if lineup == "bias":
+def _read_guess(candidates: Candidates, raw: object) -> Named:
+    if not candidates.hosts:
         return str(numbers.probability(raw))
     name = str(word(raw))
-    if name not in LINEUPS[lineup]:
-        raise ValueError(f"Name one of {', '.join(LINEUPS[lineup])}.")
-    return name
+    if name not in candidates.names:
+        raise ValueError(f"Name one of {', '.join(candidates.names)}.")
+    return candidates.facts[candidates.names.index(name)]
 
 
 def guess(tx: Transaction, match_id: str, raw: object) -> Mystery:
     match = matches.load(tx, KIND, match_id)
     try:
-        named = _read_guess(match.state["lineup"], raw)
+        named = _read_guess(view(match).candidates, raw)
     except ValueError as error:
         raise Invalid(str(error), "host") from None
     if match.state["guess"] not in (None, named):

@@ -8,15 +8,15 @@ from typing import Any, Literal
 
 from sqlalchemy import bindparam, select
 
+from app.core import canonical
 from app.core import game as games
 from app.core.errors import NotFound
 from app.core.game import Game
 from app.core.posterior import Posterior, posterior
 from app.core.rules import Rules
 from app.core.seen import Seen
-from app.core.spec import stored_rules
 from app.store import tables
-from app.store.transaction import Transaction, insert_into, matching, select_by, storable, update_by
+from app.store.transaction import Row, Transaction, insert_into, matching, select_by, storable, update_by
 
 Source = Literal["browser", "api"]
 RANDOM = SystemRandom()
@@ -73,9 +73,21 @@ def unpack(rules: Rules, state: dict[str, Any]) -> Game:
     return Game(rules, placed, tuple(state["cars"]), state["knows"], state["salt"], seen, state["switch_door"])
 
 
-def from_row(row: tuple[Any, ...]) -> Record:
-    _, game_id, rules, state, *rest = row
-    return Record(game_id, unpack(stored_rules(rules), json.loads(state)), *rest)
+def from_row(row: Row) -> Record:
+    return Record(
+        id=row["id"],
+        game=unpack(canonical.read(row["rules"]), json.loads(row["state"])),
+        owner=row["owner"],
+        class_code=row["class_code"],
+        step=row["step"],
+        group_number=row["group_number"],
+        source=row["source"],
+        odds_shown=bool(row["odds_shown"]),
+        ordinal=row["ordinal"],
+        started_at=row["started_at"],
+        revealed_at=row["revealed_at"],
+        finished_at=row["finished_at"],
+    )
 
 
 def find(tx: Transaction, game_id: str) -> Record | None:
@@ -91,7 +103,8 @@ def load(tx: Transaction, game_id: str) -> Record:
 
 def in_hand(tx: Transaction, owner: str) -> list[Record]:
     """The owner's unfinished games, newest first."""
-    return [from_row(row) for row in sorted(tx.rows(_IN_HAND, owner=owner), reverse=True)]
+    rows = sorted(tx.rows(_IN_HAND, owner=owner), key=lambda row: -row["serial"])
+    return [from_row(row) for row in rows]
 
 
 def finished_page(*columns: str) -> Any:
@@ -118,7 +131,7 @@ def save(tx: Transaction, record: Record, new: bool = False) -> None:
     tx.run(
         _INSERT if new else _UPDATE,
         id=record.id,
-        rules=record.game.rules.text,
+        rules=canonical.text(record.game.rules),
         state=_encode(pack(record.game)),
         owner=record.owner,
         class_code=record.class_code,

@@ -4,6 +4,7 @@ from random import Random
 
 from sqlalchemy import select
 
+from app.core import canonical
 from app.core.errors import Invalid, NotFound
 from app.core.game import Game, deal
 from app.core.rules import Rules
@@ -27,8 +28,8 @@ def game_id(key: str) -> str:
 
 def sealed_deal(tx: Transaction, key: str, rules: Rules) -> Game:
     """The game that a browser's key will start, so that a page can show its fingerprint with nothing stored."""
-    [(secret,)] = tx.rows(_SECRET)
-    return deal(rules, Random(derive(secret, f"deal {rules.id} {key}")))
+    secret = tx.value(_SECRET)
+    return deal(rules, Random(derive(secret, f"deal {canonical.rules_id(rules)} {key}")))
 
 
 def start(

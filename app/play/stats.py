@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
+from app.core import canonical
 from app.core.rules import Rules
-from app.core.spec import stored_rules
 from app.play import tally
 from app.play.records import Record, Source
 from app.play.tally import Breakdown
@@ -15,21 +15,23 @@ from app.store.transaction import Transaction, matching, upsert
 
 EVERYONE = "everyone"
 PAGE = 20
-_INDEX, _TOTAL = "index", "total"  # books that hold a count of games for each rule set, and for all of them
+_INDEX = "index"  # the book that holds a count of games for each rule set
+_TOTAL = "total"  # and the one for all of them
+_ANY_SOURCE = "%"
 
 _NAME_RULES = upsert(rule_sets)
 _sum = func.sum(tallies.c.amount)
 _COUNT = select(_sum).where(matching(tallies, "scope", "book", "line"), tallies.c.part.like(bindparam("source")))
 _MOST_PLAYED = (
-    select(tallies.c.line, _sum)
+    select(rule_sets.c.rules, _sum.label("games"))
+    .join_from(tallies, rule_sets, tallies.c.line == rule_sets.c.id)
     .where(matching(tallies, "scope", "book"), tallies.c.part.like(bindparam("source")))
-    .group_by(tallies.c.line)
+    .group_by(rule_sets.c.rules)
     .having(_sum > 0)
-    .order_by(_sum.desc(), tallies.c.line)
+    .order_by(_sum.desc(), rule_sets.c.rules)
     .limit(PAGE)
     .offset(bindparam("skip"))
 )
-_RULES = select(rule_sets.c.rules).where(matching(rule_sets, "id"))
 
 
 @dataclass(frozen=True)
@@ -53,43 +55,55 @@ class Stats:
 
 def count(tx: Transaction, record: Record, sign: int = 1) -> None:
     """Enter a finished game in everyone's tallies and its owner's, or with sign −1 take it out."""
-    rules, part = record.game.rules, f"{record.source}:{'shown' if record.odds_shown else 'hidden'}"
+    rules_id = canonical.rules_id(record.game.rules)
     if sign > 0:
-        tx.run(_NAME_RULES, id=rules.id, rules=rules.text)
-    for scope in (EVERYONE, record.owner) if record.owner else (EVERYONE,):
-        tx.count(tally.cells(record, scope, rules.id, part, sign))
-        tx.count(
-            ((scope, book, record.source, line, "games"), sign) for book, line in ((_INDEX, rules.id), (_TOTAL, ""))
-        )
+        tx.run(_NAME_RULES, id=rules_id, rules=canonical.text(record.game.rules))
+    part = _part(record.source, record.odds_shown)
+    for scope in filter(None, (EVERYONE, record.owner)):
+        in_index = (scope, _INDEX, record.source, rules_id, "games")
+        in_total = (scope, _TOTAL, record.source, "", "games")
+        tx.count([(in_index, sign), (in_total, sign), *tally.cells(record, scope, rules_id, part, sign)])
         tx.announce(scope)
+
+
+def _part(source: Source, odds_shown: bool) -> str:
+    return f"{source}:shown" if odds_shown else f"{source}:hidden"
 
 
 def games_played(tx: Transaction, scope: str, rules: Rules | None = None, source: Source | None = None) -> int:
     tx.flush_counts()
-    book, line = (_INDEX, rules.id) if rules else (_TOTAL, "")
-    return int(tx.rows(_COUNT, scope=scope, book=book, line=line, source=source or "%")[0][0] or 0)
+    place = {"book": _INDEX, "line": canonical.rules_id(rules)} if rules else {"book": _TOTAL, "line": ""}
+    return int(tx.value(_COUNT, scope=scope, source=source or _ANY_SOURCE, **place) or 0)
 
 
 def most_played(tx: Transaction, scope: str, source: Source | None = None, skip: int = 0) -> list[tuple[Rules, int]]:
-    rows = tx.rows(_MOST_PLAYED, scope=scope, book=_INDEX, source=source or "%", skip=skip)
-    return [(stored_rules(tx.rows(_RULES, id=rules_id)[0][0]), int(games)) for rules_id, games in rows]
+    rows = tx.rows(_MOST_PLAYED, scope=scope, book=_INDEX, source=source or _ANY_SOURCE, skip=skip)
+    return [(canonical.read(row["rules"]), int(row["games"])) for row in rows]
 
 
 def overall(tx: Transaction, scope: str, rules: Rules) -> Breakdown:
-    return tally.breakdown(tally.merge(tally.read(tx, scope, rules.id).values()), rules)
+    books = tally.read(tx, scope, canonical.rules_id(rules))
+    return tally.breakdown(tally.merge(books.values()), rules)
 
 
 def for_rules(tx: Transaction, scope: str, rules: Rules, source: Source | None = None) -> RulesStats:
-    parts = {
-        part: lines for (_, part), lines in tally.read(tx, scope, rules.id).items() if part.startswith(source or "")
-    }
+    rules_id = canonical.rules_id(rules)
+    books = tally.read(tx, scope, rules_id)
 
-    def of(prefix: str) -> Breakdown:
-        return tally.breakdown(tally.merge(lines for part, lines in parts.items() if part.startswith(prefix)), rules)
+    def summed(*sources: Source, shown: tuple[bool, ...] = (True, False)) -> Breakdown:
+        parts = [_part(each, odds) for each in sources for odds in shown if source in (None, each)]
+        return tally.breakdown(tally.merge(books[rules_id, part] for part in parts), rules)
 
-    everything = of("")
-    shown, hidden = of("browser:shown"), of("browser:hidden")
-    return RulesStats(rules.document, everything.games, everything, of("browser"), of("api"), shown, hidden)
+    everything = summed("browser", "api")
+    return RulesStats(
+        rules=rules.document,
+        games=everything.games,
+        all=everything,
+        browser=summed("browser"),
+        api=summed("api"),
+        odds_shown=summed("browser", shown=(True,)),
+        odds_hidden=summed("browser", shown=(False,)),
+    )
 
 
 def stats(tx: Transaction, scope: str, rules: Rules | None, source: Source | None, skip: int = 0) -> Stats:

@@ -21,17 +21,22 @@ from app.play.records import Record, cached_posterior, odds
 from app.store.tables import tallies
 from app.store.transaction import Cell, Transaction, matching
 
+_OUTCOMES = ("stay", "switch", "forced", "no_offer", "spoiled")
+
+# These are part of the stored format: a change to one needs a migration that counts the games again.
+_PLAN = "plan:"
 LAST_ORDINAL = 20  # later games are counted with it
 MAX_SIGHTING_DOORS = 4
-_OUTCOMES = ("stay", "switch", "forced", "no_offer", "spoiled")
 _PLAN_STAGES = 4
 _LARGEST_DENOMINATOR = 10_000  # beyond it a chance is rounded, which bounds the number of cells
-_ROUNDED, _ROUNDING = "~", 2**32
+_ROUNDED = "~"
+_ROUNDING = 2**32
 
 Lines = defaultdict[str, Counter[str]]  # line → measure → amount
 
 _cells = select(tallies.c.book, tallies.c.part, tallies.c.line, tallies.c.measure, tallies.c.amount)
-_SCOPE, _BOOK = _cells.where(matching(tallies, "scope")), _cells.where(matching(tallies, "scope", "book"))
+_SCOPE = _cells.where(matching(tallies, "scope"))
+_BOOK = _cells.where(matching(tallies, "scope", "book"))
 
 
 @dataclass(frozen=True)
@@ -93,43 +98,67 @@ def cells(record: Record, scope: str, book: str, part: str, sign: int = 1) -> It
 
 def _measures(record: Record) -> Iterator[tuple[str, str, int]]:
     game = record.game
-    seen, outcome, chances = game.seen, game.outcome, odds(game).fractions
+    seen = game.seen
     assert seen
-    assert outcome
-    scored = {outcome: None if seen.spoiled else seen.holding}
-    if game.switch_door:
-        scored |= {"if_stayed": game.stay_door, "if_switched": game.switch_door}
-        if record.ordinal:
-            yield f"game:{min(record.ordinal, LAST_ORDINAL)}", outcome, 1
-    if game.rules.stages > 1 and game.ending == "decided":
-        scored[f"plan:{_plan_name(game)}"] = seen.holding
-    for line, door in scored.items():
+    assert game.outcome
+    for line, door in _doors_scored(game, seen).items():
         yield line, "games", 1
         if door in game.cars:
             yield line, "wins", 1
-        top, bottom = chances[door - 1].as_integer_ratio() if door else (0, 1)
-        exact = bottom <= _LARGEST_DENOMINATOR
-        yield (line, f"/{bottom}", top) if exact else (line, _ROUNDED, max(1, round(top / bottom * _ROUNDING)))
+        yield line, *_chance_measure(odds(game).fractions[door - 1] if door else Fraction(0))
+
+    if game.switch_door and record.ordinal:
+        yield f"game:{min(record.ordinal, LAST_ORDINAL)}", game.outcome, 1
     rules = game.rules
     if record.class_code and rules.doors <= MAX_SIGHTING_DOORS and rules.cars == rules.stages == 1:
-        yield f"seen:{seen.pick}:{','.join(map(str, seen.opened))}", str(game.cars[0]), 1
+        opened = ",".join(map(str, seen.opened))
+        yield f"seen:{seen.pick}:{opened}", str(game.cars[0]), 1
 
 
-def _plan_name(game: Game) -> str:
-    *earlier, last = game.plan
-    if game.rules.stages <= _PLAN_STAGES:
-        return ", ".join(game.plan)
-    return f"{'stay throughout' if set(earlier) == {'stay'} else 'some moves'}, then {last}"
+def _doors_scored(game: Game, seen: Seen) -> dict[str, int | None]:
+    """Each line that a game counts in, with the door that it is scored on there."""
+    assert game.outcome
+    scored = {game.outcome: None if seen.spoiled else seen.holding}
+    if game.switch_door:
+        scored["if_stayed"] = game.stay_door
+        scored["if_switched"] = game.switch_door
+    if game.rules.stages > 1 and game.ending == "decided":
+        scored[_PLAN + _plan_code(game.plan)] = seen.holding
+    return scored
+
+
+def _chance_measure(chance: Fraction) -> tuple[str, int]:
+    if chance.denominator <= _LARGEST_DENOMINATOR:
+        return f"/{chance.denominator}", chance.numerator
+    return _ROUNDED, max(1, round(chance.numerator / chance.denominator * _ROUNDING))
+
+
+def _plan_code(plan: Sequence[str]) -> str:
+    """A long plan keeps only its last decision, and whether all before it were stays."""
+    if len(plan) <= _PLAN_STAGES:
+        return "+".join(plan)
+    *earlier, last = plan
+    return f"stay*+{last}" if set(earlier) == {"stay"} else f"any*+{last}"
+
+
+def _plan_name(code: str) -> str:
+    """As the API gives it."""
+    *earlier, last = code.split("+")
+    if earlier == ["stay*"]:
+        return f"stay throughout, then {last}"
+    if earlier == ["any*"]:
+        return f"some moves, then {last}"
+    return ", ".join([*earlier, last])
 
 
 def read(tx: Transaction, scope: str, book: str | None = None) -> dict[tuple[str, str], Lines]:
     """By book and part."""
     tx.flush_counts()
-    found: dict[tuple[str, str], Lines] = defaultdict(lambda: defaultdict(Counter))
-    for book_name, part, line, measure, amount in tx.rows(_SCOPE if book is None else _BOOK, scope=scope, book=book):
-        if amount:
-            found[book_name, part][line][measure] = amount
-    return found
+    books: dict[tuple[str, str], Lines] = defaultdict(lambda: defaultdict(Counter))
+    for cell in tx.rows(_SCOPE if book is None else _BOOK, scope=scope, book=book):
+        if cell["amount"]:
+            books[cell["book"], cell["part"]][cell["line"]][cell["measure"]] = cell["amount"]
+    return books
 
 
 def merge(parts: Iterable[Lines]) -> Lines:
@@ -141,7 +170,8 @@ def merge(parts: Iterable[Lines]) -> Lines:
 
 
 def _line(measures: Counter[str], with_expected: bool) -> Line:
-    games, wins = measures["games"], measures["wins"]
+    games = measures["games"]
+    wins = measures["wins"]
     if not games:
         return Line(0, 0, None, None)
     exact = (Fraction(amount, int(name[1:])) for name, amount in measures.items() if name[0] == "/")
@@ -209,7 +239,7 @@ def breakdown(lines: Lines, rules: Rules, secret_host: bool = False) -> Breakdow
         return _line(lines.get(name, Counter()), with_expected=not secret_host)
 
     named = {name: line(name) for name in (*_OUTCOMES, "if_stayed", "if_switched")}
-    plans = {name.removeprefix("plan:"): line(name) for name in sorted(lines) if name.startswith("plan:")}
+    plans = {_plan_name(name.removeprefix(_PLAN)): line(name) for name in sorted(lines) if name.startswith(_PLAN)}
     by_game = switching(lines)
     return Breakdown(
         games=sum(named[name].games for name in _OUTCOMES),

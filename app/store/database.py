@@ -1,7 +1,6 @@
 """The database as the event loop sees it: reads on a few threads, and one writer that commits whatever is queued."""
 
 import asyncio
-import logging
 import queue
 import threading
 from collections.abc import Callable
@@ -12,15 +11,15 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.core.errors import Refusal, Unavailable
+from app.core.errors import Refusal
 from app.store.engine import CHANNEL, open_engine, transaction
+from app.store.faults import is_outage, unavailable
 from app.store.migrate import migrate
 from app.store.tables import heartbeat
 from app.store.transaction import Transaction, upsert
 
 P = ParamSpec("P")
 T = TypeVar("T")
-log = logging.getLogger("monty")
 
 _MOST_IN_A_BATCH = 200
 _BEAT = upsert(heartbeat)
@@ -42,7 +41,6 @@ class Database:
     def __init__(self, url: str, on_change: Callable[[str], None]) -> None:
         self.engine = open_engine(url)
         migrate(self.engine)
-        self._faults = (self.engine.dialect.loaded_dbapi.Error, SQLAlchemyError)
         self._on_change = on_change
         self._loop = asyncio.get_running_loop()
         self._readers = ThreadPoolExecutor(4, "reader")
@@ -65,8 +63,10 @@ class Database:
             try:
                 with transaction(self.engine) as tx:
                     return work(tx, *args, **kwargs)
-            except self._faults as fault:
-                raise _unavailable(fault) from None
+            except Exception as error:
+                if is_outage(error, self.engine):
+                    raise unavailable(error) from None
+                raise
 
         return await self._loop.run_in_executor(self._readers, run)
 
@@ -98,21 +98,22 @@ class Database:
                 return tx.topics
             except _Spoilt as spoilt:
                 jobs = [job for job in jobs if job is not spoilt.args[0]]
-            except Exception as fault:
-                error = _unavailable(fault)
+            except Exception as error:
+                shared = unavailable(error) if is_outage(error, self.engine) else error
                 for job in jobs:
-                    job.error = error
+                    job.error = shared
                 break
         return set()
 
     def _attempt(self, job: _Job, tx: Transaction) -> None:
-        changes, job.error = tx.changes, None
+        changes = tx.changes
+        job.error = None
         try:
             job.result = job.work(tx)
         except Exception as error:
-            if isinstance(error, self.engine.dialect.loaded_dbapi.OperationalError):
+            if is_outage(error, self.engine):
                 raise  # the database's trouble, not this job's
-            job.error = _unavailable(error) if isinstance(error, self._faults) else error
+            job.error = error
             if tx.changes != changes or not isinstance(error, Refusal):
                 raise _Spoilt(job) from None
 
@@ -139,10 +140,5 @@ class Database:
                     while not self._closed.is_set():
                         for notice in connection.notifies(timeout=1):
                             self._loop.call_soon_threadsafe(partial(self._on_change, notice.payload))
-            except (*self._faults, RuntimeError):
+            except (self.engine.dialect.loaded_dbapi.Error, SQLAlchemyError, RuntimeError):
                 self._closed.wait(0.5)
-
-
-def _unavailable(fault: BaseException) -> Unavailable:
-    log.warning("The database failed: %s", str(fault).partition("\n")[0])
-    return Unavailable("The database is not answering. Nothing is lost: send the same request again in a moment.")

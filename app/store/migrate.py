@@ -1,14 +1,12 @@
 """Bring a database up to this release's schema, or refuse it untouched."""
 
-import sqlite3
 import time
-from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, inspect
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from app.store.engine import BEGIN_WRITE, CannotStart, database_url
+from app.store.engine import BEGIN_WRITE, CannotStart
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 REVISIONS = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
@@ -62,20 +60,3 @@ def _upgrade(connection: Connection) -> None:
     _revision(connection)
     command.upgrade(config, "head")
     connection.exec_driver_sql("COMMIT")
-
-
-def back_up(database: str, target: Path) -> None:
-    """A consistent copy, taken while the server goes on."""
-    url = database_url(database)
-    if url.drivername != "sqlite":
-        raise CannotStart("This command copies SQLite databases. For PostgreSQL, use pg_dump.")
-    if not Path(url.database or "").is_file():
-        raise CannotStart(f"There is no database at {url.database}.")
-    if target.exists():
-        raise CannotStart(f"{target} already exists. Name a new file.")
-    try:
-        with closing(sqlite3.connect(url.database or "")) as source:
-            source.execute("VACUUM INTO ?", (str(target),))
-    except sqlite3.Error as error:
-        target.unlink(missing_ok=True)
-        raise CannotStart(f"Could not write {target}: {error}") from None

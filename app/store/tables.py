@@ -89,7 +89,7 @@ classes = Table(
     Column("projector_hash", Text, nullable=False),
     Column("title", Text, nullable=False),
     Column("lesson_text", Text, nullable=False),
-    Column("secret", Text, nullable=False),  # seeds the groups and the mystery hosts
+    Column("secret", Text, nullable=False),  # seeds the groups and the deals
     Column("created_at", Double, nullable=False),
     Column("self_paced", Integer, nullable=False),
     Column("closes_at", Double),
@@ -104,6 +104,8 @@ classes = Table(
     Column("revealed_through", Integer, nullable=False),
     Column("panel", Text, nullable=False),
     Column("cue", Integer, nullable=False),
+    Column("mystery_hosts", Text, nullable=False, server_default="{}"),
+    Column("rehearsal_of", Text),
 )
 
 players = Table(
@@ -123,6 +125,7 @@ players = Table(
     Column("record", Text, nullable=False),
     Column("move_hash", Text),
     Column("move_expires_at", Double),
+    Column("returned_to", Integer),
     Index("players_by_seat", "class_code", "seat", unique=True),
     Index("players_moving", "move_hash", **_only("move_hash IS NOT NULL")),
 )

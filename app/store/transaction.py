@@ -8,13 +8,27 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, Dialect, Insert, Table, and_, bindparam, delete, select, update
+from sqlalchemy import (
+    ClauseElement,
+    ColumnElement,
+    Dialect,
+    Insert,
+    Table,
+    and_,
+    bindparam,
+    delete,
+    select,
+    true,
+    update,
+)
 
 from app.store.tables import tallies
 
 Statement = ClauseElement | Callable[[Dialect], ClauseElement]
+Row = dict[str, Any]
 Cell = tuple[str, str, str, str, str]  # the primary key of `tallies`
 
+_column_names: dict[Statement, list[str]] = {}
 _ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
@@ -24,7 +38,7 @@ def storable(key: str) -> str:
 
 
 def matching(table: Table, *columns: str) -> ColumnElement[bool]:
-    return and_(*(table.c[name] == bindparam(name) for name in columns))
+    return and_(true(), *(table.c[name] == bindparam(name) for name in columns))
 
 
 def select_by(table: Table, *columns: str) -> Any:
@@ -69,7 +83,8 @@ def _compiled(statement: Statement, dialect: Dialect) -> tuple[str, dict[str, An
 
 class Transaction:
     def __init__(self, cursor: Any, dialect: Dialect) -> None:
-        self._cursor, self._dialect = cursor, dialect
+        self._cursor = cursor
+        self._dialect = dialect
         self._counts: Counter[Cell] = Counter()
         self.now = time.time()
         self.changes = 0
@@ -79,13 +94,21 @@ class Transaction:
         sql, constants = _compiled(statement, self._dialect)
         return self._cursor.execute(sql, {**constants, **values} if constants else values)
 
-    def rows(self, statement: Statement, /, **values: Any) -> list[tuple[Any, ...]]:
-        rows: list[tuple[Any, ...]] = self._execute(statement, values).fetchall()
-        return rows
+    def rows(self, statement: Statement, /, **values: Any) -> list[Row]:
+        cursor = self._execute(statement, values)
+        if statement not in _column_names:
+            _column_names[statement] = [column[0] for column in cursor.description]
+        names = _column_names[statement]
+        return [dict(zip(names, row, strict=False)) for row in cursor.fetchall()]
 
-    def row(self, statement: Statement, /, **values: Any) -> tuple[Any, ...] | None:
-        rows = self._execute(statement, values).fetchall()
+    def row(self, statement: Statement, /, **values: Any) -> Row | None:
+        rows = self.rows(statement, **values)
         return rows[0] if rows else None
+
+    def value(self, statement: Statement, /, **values: Any) -> Any:
+        """For a statement that selects one column. None if it finds no row."""
+        rows = self._execute(statement, values).fetchall()
+        return rows[0][0] if rows else None
 
     def run(self, statement: Statement, /, **values: Any) -> int:
         self.changes += 1

@@ -9,8 +9,9 @@ import pytest
 
 from app.classroom import library
 from app.store import tables
-from tests.clients import Api, Class, assert_tallies_equal_rows, new_key, read_all
+from tests.clients import Api, Class, new_key, read_all
 from tests.servers import Server
+from tests.totals import assert_tallies_equal_rows
 
 ANSWERS = {"seen_before": "No", "choice": "no difference", "chance": "50 %"}
 

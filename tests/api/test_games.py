@@ -5,8 +5,9 @@ from fractions import Fraction
 
 import pytest
 
-from tests.clients import Api, assert_tallies_equal_rows, new_key
+from tests.clients import Api, new_key
 from tests.servers import Server
+from tests.totals import assert_tallies_equal_rows
 
 
 def test_a_game_keeps_its_secret_until_the_end_and_then_proves_it(stored):

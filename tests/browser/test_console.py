@@ -70,7 +70,7 @@ def test_the_folded_charts_fit_the_projector_too(device, api, lesson):
 
 def test_a_dot_is_one_size_in_every_crowd(device, api):
     klass = Class(api, steps=[{"kind": "play", "rules": {"prior": [3, 2, 1]}}, {"kind": "discuss"}])
-    klass.set(step=2, panel="1.5")
+    klass.set(step=2, panel="1.why.1.2")
     page = open_console(device(), klass.code, klass.instructor.token)
     page.goto(f"/projector/{klass.code}")
     scales = page.locator(".dots svg").evaluate_all("crowds => crowds.map(crowd => crowd.getScreenCTM().a)")

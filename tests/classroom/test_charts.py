@@ -33,7 +33,7 @@ def test_a_phone_shows_the_chart_that_the_instructor_chose(new_room):
     assert first.name == "Stay against switch"
 
     version = sam.standing.version
-    room.set(panel="4.2")
+    room.set(panel="4.both_ways.1")
     [second] = panels.for_phone(room.klass, room.results, 5)
     assert second.name == "Every deal, both ways"
     assert sam.standing.version > version
@@ -44,7 +44,7 @@ def test_looking_through_hidden_charts_disturbs_no_phone(new_room):
     sam = room.join()
     work_until(room, sam, 4)
     version = sam.standing.version
-    room.set(panel="4.2")
+    room.set(panel="4.both_ways.1")
     assert panels.for_phone(room.klass, room.results, 4) == []
     assert sam.standing.version == version
 
@@ -83,16 +83,16 @@ def test_two_groups_of_one_name_keep_all_their_charts(new_room):
     shown = panels.up_to(replace(room.results, steps=[alike]), 1)
     assert shown.keys() == panels.up_to(room.results, 1).keys()
     assert len({panel.name for panel in shown.values()}) == len(shown)
-    assert shown["1.6"].figure.title.startswith("A (group 2): Switching won")
+    assert shown["1.stay_or_switch.2"].figure.title.startswith("A (group 2): Switching won")
 
 
-def test_the_keys_that_stored_classes_hold_still_name_the_same_charts(new_room):
+def test_a_key_names_its_step_its_chart_and_its_group(new_room):
     room = new_room(lesson="knowledge")
     work_until(room, room.join(), 3)
     names = {key: panel.name for key, panel in panels.up_to(room.results, 3).items()}
-    assert names["2.0"] == "Groups side by side"
-    assert names["2.1"] == "Classic host: Stay against switch"
-    assert names["2.10"] == "Blind host: Why, in counts"
+    assert names["2.groups"] == "Groups side by side"
+    assert names["2.stay_or_switch.1"] == "Classic host: Stay against switch"
+    assert names["2.why.2.2"] == "Blind host: Why, in counts"
 
 
 def test_the_console_says_on_the_projector_only_of_a_chart_that_is_there(new_room):
@@ -114,6 +114,6 @@ def test_the_console_says_on_the_projector_only_of_a_chart_that_is_there(new_roo
 
 def test_the_homework_console_opens_on_the_furthest_results(new_room):
     room = new_room(lesson="classic", self_paced=True)
-    assert Console(room.overview, Search()).panel.key == "1.0"
+    assert Console(room.overview, Search()).panel.key == "1.answers"
     work_until(room, room.join(), 4)
-    assert Console(room.overview, Search()).panel.key == "4.1"
+    assert Console(room.overview, Search()).panel.key == "4.stay_or_switch.1"

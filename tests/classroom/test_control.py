@@ -65,16 +65,16 @@ def test_a_closing_time_can_be_removed(new_room, tx):
     assert room.set(remove_closing_time=True).closes_at is None
 
 
-@pytest.mark.parametrize("key", ["anything", "1.9", "4.1", "01.0", "0.0"])
+@pytest.mark.parametrize("key", ["anything", "1.0", "1.host", "4.both_ways.1", "01.answers"])
 def test_only_a_chart_of_the_steps_so_far_can_be_chosen(new_room, key):
     room = new_room(lesson="classic")
-    with pytest.raises(Invalid, match=r"Use one of 1\.0, 1\.1, switching"):
+    with pytest.raises(Invalid, match=r"Use one of 1\.answers, 1\.behaviour, switching"):
         room.set(panel=key)
 
 
 def test_a_step_and_its_chart_can_be_chosen_together_and_the_choice_undone(new_room):
     room = new_room(lesson="classic")
-    assert room.set(step=4, panel="4.2").panel == "4.2"
+    assert room.set(step=4, panel="4.both_ways.1").panel == "4.both_ways.1"
     assert room.set(panel="").panel == ""
 
 

@@ -37,7 +37,7 @@ def test_before_and_after_is_a_true_sentence_whoever_answered(new_room, step, be
         room.set(step=number)
         if given:
             sam.answer(given)
-    assert figure(room, "2.0").title == headline
+    assert figure(room, "2.answers").title == headline
 
 
 @pytest.mark.parametrize(
@@ -51,19 +51,19 @@ def test_before_and_after_is_a_true_sentence_whoever_answered(new_room, step, be
 def test_the_exact_answer_reads_as_a_sentence_at_its_edges(new_room, host, truth):
     room = new_room(steps=[CHOICE | {"rules": {"host": host}}, {"kind": "discuss"}])
     room.set(step=2)
-    assert figure(room, "1.0").note == truth
+    assert figure(room, "1.answers").note == truth
 
 
 def test_the_gap_between_groups_says_what_was_compared(new_room):
     groups = [{"name": "Control", "rules": SURE_LOSS}, {"name": "Guided", "rules": SURE_WIN}]
     room = new_room(steps=[{"kind": "play", "groups": groups}])
-    assert figure(room, "1.0").title == "No game has come to a free choice yet"
+    assert figure(room, "1.groups").title == "No game has come to a free choice yet"
 
     room.join().play()
-    assert figure(room, "1.0").title.endswith("of the deals in the one group with a free choice so far")
+    assert figure(room, "1.groups").title.endswith("of the deals in the one group with a free choice so far")
 
     room.join().play()
-    compared = figure(room, "1.0")
+    compared = figure(room, "1.groups")
     assert compared.title == "Switching would have won 0% of the deals for Control, and 100% for Guided"
     assert compared.note.startswith("Guided against Control: +100.0 points (95% interval −12 to +100).")
 
@@ -71,7 +71,7 @@ def test_the_gap_between_groups_says_what_was_compared(new_room):
 def test_one_game_is_not_plural(new_room):
     room = new_room(rules=SURE_LOSS)
     room.join().play()
-    assert figure(room, "1.4").title == "The car was behind the first pick in 1 of 1 game"
+    assert figure(room, "1.sightings.1").title == "The car was behind the first pick in 1 of 1 game"
 
 
 def test_one_student_has_answered_and_two_have():

@@ -83,7 +83,7 @@ def test_a_mystery_shows_students_no_earlier_answer_and_no_later_step(new_room):
     assert room.results.steps[3].title == "Surprise"
 
 
-@pytest.mark.parametrize("change", [{"panel": "1.1"}, {"step": 3}, {"ended": True}])
+@pytest.mark.parametrize("change", [{"panel": "1.stay_or_switch.1"}, {"step": 3}, {"ended": True}])
 def test_an_earlier_steps_exact_chances_come_with_its_chart_its_discussion_or_the_end(new_room, change):
     room = new_room(steps=[PLAY, MYSTERY, DISCUSS])
     sam = room.join()

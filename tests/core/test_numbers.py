@@ -8,7 +8,7 @@ from app.core import numbers
 from app.core.chance import Chance, difference
 from app.core.errors import Invalid
 from app.core.fields import door_list
-from app.core.spec import HostSpec, RulesSpec, parse_rules, stored_rules
+from app.core.spec import HostSpec, RulesSpec, parse_rules
 
 
 @pytest.mark.parametrize("typed", [0.25, "1/4", " 1 / 4 ", "0.25", "0,25", ".25", "25%", "25 %", "2.5E-1", "+0.250"])
@@ -115,7 +115,7 @@ def test_the_rules_parser_gives_rules_or_names_a_field(document, host):
         field = error.field
     else:
         field = "rules"
-        assert stored_rules(rules.text) == rules
+        assert parse_rules(rules.document) == rules
     assert field.startswith("rules")
 
 

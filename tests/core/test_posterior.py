@@ -10,7 +10,7 @@ from app.core.errors import Impossible, Invalid, TooMuchWork
 from app.core.host import door_weights
 from app.core.posterior import check_playable, posterior
 from app.core.seen import Seen, observe
-from app.core.spec import parse_rules, stored_rules
+from app.core.spec import parse_rules
 from tests.core.cases import brute_posterior, play_at_random, random_rules, within_noise
 
 
@@ -44,7 +44,7 @@ def test_played_games_match_the_stated_likelihoods_door_by_door(seed):
 def test_rules_survive_storage():
     for seed in range(200):
         rules = random_rules(seed)
-        assert stored_rules(rules.text) == rules
+        assert parse_rules(rules.document) == rules
 
 
 def test_a_host_with_only_weightless_doors_chooses_evenly():

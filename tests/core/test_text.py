@@ -1,11 +1,9 @@
-import json
 from typing import Annotated
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.classroom.lessons import stored_lesson
 from app.core.errors import Invalid
 from app.core.fields import Spec, folded, line, paragraphs, parse
 
@@ -28,12 +26,6 @@ def test_a_name_with_nothing_to_see_is_empty(name):
 
 def test_the_api_refuses_an_invisible_title(api):
     assert "cannot be empty" in api.refused("POST", "/classes", {"title": "\u3164"})[1]
-
-
-def test_a_stored_lesson_with_invisible_names_still_opens():
-    step = {"kind": "play", "groups": [{"name": "\u3164"}, {"name": "\u2800"}]}
-    lesson = stored_lesson(json.dumps({"title": "\u3164", "steps": [step]}))
-    assert [group.name for group in lesson.steps[0].groups] == ["\u3164", "\u2800"]
 
 
 @pytest.mark.parametrize("name", [f"Isla {SCOTLAND}", "🇧🇷", "👩\u200d🔬", "❤\ufe0f", "علی\u200cمحمد"])

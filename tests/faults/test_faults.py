@@ -13,8 +13,9 @@ import psutil
 import pytest
 
 from app.store.engine import open_engine, transaction
-from tests.clients import Api, Class, assert_tallies_equal_rows, new_key
+from tests.clients import Api, Class, new_key
 from tests.servers import Postgres, Server, eventually
+from tests.totals import assert_tallies_equal_rows
 
 LINUX = pytest.mark.skipif(sys.platform != "linux", reason="Limits on another process need Linux.")
 HEAVY = {"rules": {"doors": 100, "opens": 98, "prior": list(range(1, 101))}, "games": 2_000_000}

@@ -1,7 +1,7 @@
 import pytest
 
 from app.classroom import library
-from app.classroom.lessons import MAX_NOTES, MAX_STEPS, Lesson, stored_lesson
+from app.classroom.lessons import MAX_NOTES, MAX_STEPS, Lesson
 from app.core.errors import Invalid
 from app.core.fields import parse
 from app.pages.classes.draft import Draft
@@ -83,8 +83,7 @@ def test_a_full_lesson_takes_no_more_steps():
         draft.apply("copy 0")
 
 
-def test_two_groups_cannot_share_a_name_but_a_stored_lesson_still_opens():
+def test_two_groups_cannot_share_a_name():
     lesson = {"title": "Twins", "steps": [{"kind": "play", "groups": [{"name": "Blind"}, {"name": "blind "}]}]}
     with pytest.raises(Invalid, match=r"steps\.0\.groups\.1\.name: An earlier group has this name"):
         parse(Lesson, lesson)
-    assert len(stored_lesson(str(lesson).replace("'", '"')).steps[0].groups) == 2

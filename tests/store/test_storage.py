@@ -1,33 +1,21 @@
 import asyncio
-import json
-import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import text
 
-from app.core.errors import Invalid, Unavailable
+from app.core.errors import Invalid
 from app.store import tables
 from app.store.database import Database
 from app.store.engine import open_engine, transaction
-from app.store.migrate import REVISIONS, migrate
+from app.store.migrate import migrate
 from app.store.sweep import DAY, sweep
 from app.store.transaction import insert_into
-from tests.clients import Api, Class, assert_tallies_equal_rows, contains, read_all
-from tests.servers import Server, free_port
-
-RELEASED = Path(__file__).parent / "released"
-
-
-def monty(*arguments):
-    return subprocess.run(
-        [sys.executable, "-m", "app", *arguments], capture_output=True, text=True, timeout=30, check=False
-    )
+from tests.clients import Api, Class, read_all
+from tests.servers import Server, free_port, monty
 
 
 def test_the_migrations_build_the_tables_that_the_code_expects(database_url):
@@ -48,6 +36,8 @@ def test_one_failed_move_does_not_fail_the_others_in_its_batch(database_url):
     def work(tx, number):
         tx.run(insert, id="0" if number == 7 else str(number), rules="{}")
         tx.count([(("s", "b", "p", "l", "m"), 1)])
+        if number == 8:
+            tx.rows(text("SELECT no_such_column FROM games"))
         if number in (3, 5):
             raise Invalid("no") if number == 3 else KeyError(number)
         return number
@@ -59,9 +49,11 @@ def test_one_failed_move_does_not_fail_the_others_in_its_batch(database_url):
         return results
 
     results = asyncio.run(run())
-    assert [type(results[number]) for number in (3, 5, 7)] == [Invalid, KeyError, Unavailable]
-    assert sorted(row[0] for row in read_all(database_url, tables.rule_sets)) == list("0124689")
-    assert read_all(database_url, tables.tallies)[0][-1] == 7
+    assert [type(results[number]) for number in (3, 5)] == [Invalid, KeyError]
+    # A mistake in a statement is a bug, and comes up as the driver's own error. It is no outage to wait out.
+    assert {type(results[number]).__module__ for number in (7, 8)} <= {"sqlite3", "psycopg.errors"}
+    assert sorted(row["id"] for row in read_all(database_url, tables.rule_sets)) == list("012469")
+    assert read_all(database_url, tables.tallies)[0]["amount"] == 6
 
 
 def test_servers_that_start_together_migrate_safely(database_url):
@@ -72,28 +64,6 @@ def test_servers_that_start_together_migrate_safely(database_url):
     finally:
         for server in servers:
             server.close()
-
-
-# Schema 0001's release gave one person's two switches the interval of two people's. These are Wilson's lower bounds.
-TWO_OF_TWO, ONE_OF_ONE = 0.34238022750665303, 0.20654931437723745
-
-
-def with_people_counted(reply):
-    share = reply.get("switch_share")
-    if share and share["low"] == TWO_OF_TWO:
-        share["low"] = ONE_OF_ONE
-    return reply
-
-
-@pytest.mark.parametrize("revision", REVISIONS)
-def test_a_filled_database_of_each_released_schema_opens_whole(revision, tmp_path):
-    shutil.copy(RELEASED / f"{revision}.sqlite", tmp_path / "old.sqlite")
-    with Server(f"sqlite:///{tmp_path}/old.sqlite") as server:
-        recorded = json.loads((RELEASED / f"{revision}.json").read_text(), object_hook=with_people_counted)
-        for token, path, expected in recorded:
-            api = Api(server, token)
-            assert contains(api.rows(path) if path.endswith(".csv") else api.get(path), expected), path
-        assert_tallies_equal_rows(server.database)
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(tmp_path):

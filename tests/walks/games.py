@@ -13,11 +13,6 @@ def moves_in(state):
     return ("pick" in state) + len(state.get("held", ()))
 
 
-def stored(server, table):
-    names = table.c.keys()
-    return [dict(zip(names, row, strict=True)) for row in read_all(server.database, table)]
-
-
 class GameWalker(Walker):
     moves_made = 0
 
@@ -25,7 +20,7 @@ class GameWalker(Walker):
         raise NotImplementedError
 
     def moves_stored(self):
-        games = [row for row in stored(self.server, tables.games) if row["owner"] == self.owner()]
+        games = [row for row in read_all(self.server.database, tables.games) if row["owner"] == self.owner()]
         return sum(moves_in(json.loads(row["state"])) for row in games)
 
     def press(self, page=None, stays_on_the_page=False):

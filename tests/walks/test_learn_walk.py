@@ -6,7 +6,8 @@ from app.pages.learn.chapters import CHAPTERS
 from app.store import tables
 from app.store.tokens import hashed
 from tests.browser.fixtures import PHONE
-from tests.walks.games import GameWalker, moves_in, stored
+from tests.clients import read_all
+from tests.walks.games import GameWalker, moves_in
 from tests.walks.walker import Walker, walk_test
 
 
@@ -68,7 +69,7 @@ class Matches(GameWalker):
     def moves_stored(self):
         """The host makes one move a game, after which the computer decides."""
         moves = 0
-        for match in stored(self.server, tables.matches):
+        for match in read_all(self.server.database, tables.matches):
             games = json.loads(match["state"])["games"] if match["owner"] == self.owner() else []
             moves += sum(len(game["held"]) if match["kind"] == "hosting" else moves_in(game) for game in games)
         return moves

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from fastapi import Request
 from starlette.responses import Response
 
-from app.classroom import lessons, library
+from app.classroom import lessons, library, stored
 from app.classroom.lessons import MAX_GROUPS, MAX_STEPS, Lesson, Step
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn, Refusal
 from app.pages import forms, render
@@ -90,13 +90,13 @@ async def lesson_page(request: Request, lesson_id: str) -> Response:
         return render.welcome(request, page)
     asked = forms.query(request)
     draft = Draft.of(lesson)
-    draft.form.values["revision"] = lesson.revision
+    draft.form.values["revision"] = stored.revision(lesson)
     notice = _NOTICES.get(asked.get("just"), "")
     return render.welcome(request, _editor(request, lesson_id, draft, asked.get("open"), notice))
 
 
 async def save_copy(request: Request, lesson: Lesson, just: str | None = None) -> Response:
-    key = (await forms.posted(request)).key + lesson.text
+    key = (await forms.posted(request)).key + stored.lesson_text(lesson)
     services(request).throttle.check_creation(request)
     lesson_id = await database(request).write(library.add, key, owner_of(request), lesson)
     return render.redirect(request, forms.link(f"/lessons/{lesson_id}", just=just))
@@ -142,7 +142,7 @@ async def save_a_lesson(request: Request, lesson_id: str) -> Response:
     if action == "use":
         return render.redirect(request, forms.link("/teach", lesson=lesson_id))
     if render.is_partial(request):
-        form.values["revision"] = lesson.revision
+        form.values["revision"] = stored.revision(lesson)
         return _editor(request, lesson_id, draft, opened, _NOTICES["saved"])
     return render.redirect(request, _back_to_the_step(lesson_id, draft, opened))
 

@@ -88,7 +88,8 @@ class Panel:
 
         group = step.groups[self.chart.group]
         if kind is Kind.WHY:
-            return evidence.why(charts.rules_of(group), charts.cases(group)[self.chart.case], self._prefix)
+            assert group.known_rules
+            return evidence.why(group.known_rules, charts.cases(group)[self.chart.case], self._prefix)
         return _OF_ONE_GROUP[kind](group.results, self._prefix)
 
     @property
@@ -103,7 +104,7 @@ class Panel:
     def _name_of_case(self) -> str:
         cases = charts.cases(self._step.groups[self.chart.group])
         seen = cases[self.chart.case]
-        if seen and len(cases) > 1:
+        if len(cases) > 1:
             return f"Why, when he opens {f.doors(seen.opened)}"
         return _NAMES[Kind.WHY]
 

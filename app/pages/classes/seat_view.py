@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from app.classroom import games
 from app.classroom.lessons import OPTIONS, QUESTIONS
-from app.classroom.model import MYSTERY_HOSTS
 from app.classroom.progress import Standing
 from app.core.game import Game
 from app.core.rules import CLASSIC, Rules
@@ -105,11 +104,15 @@ def seat(now: Standing, prefix: str) -> Seat:
         table=table,
         question=_question(now),
         story=words.story(now.rules) if table and now.rules else None,
-        suspects=[words.HOSTS[name] for name in MYSTERY_HOSTS] if table and not now.rules else [],
+        suspects=_suspects(now) if table and not now.rules else [],
         own_games=counts if counts.get("games") and not now.player.removed else None,
         has_finished=now.has_finished and not now.player.removed,
         ways=_ways(now) if _takes_part(now) else [],
     )
+
+
+def _suspects(now: Standing) -> list[tuple[str, str]]:
+    return [words.HOSTS[name] for name in now.klass.mystery_host(now.number).candidates.names]
 
 
 def _place(now: Standing) -> str:
