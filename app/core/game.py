@@ -98,6 +98,8 @@ def pick(game: Game, door: int, rng: Random) -> Game:
     if game.seen:
         if game.seen.pick == door:
             return game
+        if game.ending:
+            raise OutOfTurn("This game is over. Start a new one.")
         raise OutOfTurn(f"Door {game.seen.pick} is already picked. Make a decision, or start a new game.")
     if not happens(game.rules.host.offers(door in game.cars), rng):
         return replace(game, seen=Seen(door, offered=False))

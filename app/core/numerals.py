@@ -41,6 +41,8 @@ _BY_POINTS = r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+"
 _DECIMAL = rf"(?:{_BY_COMMAS}|{_BY_GAPS}|(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]{{1,2}})?)"
 _NUMBER = re.compile(rf"(?P<top>[+-]?{_DECIMAL})(?:/(?P<bottom>{_DECIMAL}))?")
 _MIXED = re.compile(r"(?P<whole>[1-9][0-9]*)[ +](?P<top>[0-9]+)/(?P<bottom>[0-9]+)")
+_SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
+_SCALED = re.compile(rf"([0-9]+(?:\.[0-9]{{1,2}})?) ?({'|'.join(_SCALES)})")
 _WHOLE = re.compile(rf"[0-9]+|{_BY_COMMAS}|{_BY_GAPS}|{_BY_POINTS}")
 _MIXED_PERCENTAGE = re.compile(r"(?<![^ ,;:])([1-9][0-9]?) ([0-9]{1,2}/[0-9]{1,2}%)")
 _DASH = re.compile(r" - |(?<=[0-9%])-(?=[0-9.%])")
@@ -148,6 +150,9 @@ def read_whole(typed: str) -> int | None:
     text = in_ascii(typed)
     if _WHOLE.fullmatch(text):
         return int(re.sub("[^0-9]", "", text))
+    if scaled := _SCALED.fullmatch(text):
+        value = Fraction(scaled[1]) * _SCALES[scaled[2]]
+        return int(value) if value.denominator == 1 else None
     if "," in text or "%" in text:
         return None
     try:

@@ -11,6 +11,12 @@ from app.core.chance import Chance
 from app.pages import formats as f
 
 Point = tuple[float, float]
+
+
+class Ratio(Chance):
+    """A number that is exact in the same way as a chance, but is never written as a percentage."""
+
+
 Cell = str | int | float | Chance | None
 Cells = Sequence[Cell]
 TONES = ("third", "accent", "fifth", "other", "ink", "third")  # blue and orange are kept for stay and switch
@@ -106,11 +112,11 @@ def _write_chance(chance: Chance) -> Written:
 
     text = chance.exact
     if text is None or len(text) > _LONGEST_FRACTION:
-        return Written(f.chance(chance))
+        return Written(f"≈{f.decimal(chance.value)}" if isinstance(chance, Ratio) else f.chance(chance))
     if "/" not in text or len(text) <= _FRACTION_READ_AT_A_GLANCE:
         return Written(text)
-    if chance.value > 1:
-        return Written(text, f"({chance.value:,.2f})")
+    if chance.value > 1 or isinstance(chance, Ratio):
+        return Written(text, f"({f.decimal(chance.value, 3)})")
     if chance.value < 0.0001:
         return Written(text, "(<0.01%)")
     return Written(text, f"({f.percent(chance.value)})")

@@ -40,7 +40,7 @@ def _verdict(match: Mystery) -> Verdict | None:
         return Verdict(f"His bias was {truth}. You said {guess}.")
     name, habit = words.HOSTS[match.truth]
     if match.guess == match.truth:
-        return Verdict(f"You named him: {name}.", habit)
+        return Verdict(f"Right! The host was: {name}.", habit)
     return Verdict(f"Not this time: {name}.", f"{habit} You said: {words.HOST_NAMES[match.guess]}.")
 
 

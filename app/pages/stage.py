@@ -87,24 +87,22 @@ class Stage:
         if len(in_play) <= _FEW_LEFT:
             return [_callout(door) for door in in_play]
         own = [_callout(door) for door in in_play if door.held]
-        chances = [door.chance for door in in_play if door.chance and not door.held]
-        if not chances:
+        others = [door for door in in_play if door.chance and not door.held]
+        if not others:
             return own
-        return [*own, Callout("Each other door" if own else "Each door", _range_of(chances))]
+        return [*own, Callout("Each other door" if own else "Each door", _range_of(others))]
 
 
 def _callout(door: Door) -> Callout:
     name = f"{door.tag} · door {door.number}" if door.tag else f"Door {door.number}"
-    odds = f.chance(door.chance) if door.chance else ""
-    return Callout(name, odds, door.tone, door.number if door.enabled else None)
+    return Callout(name, door.odds if door.chance else "", door.tone, door.number if door.enabled else None)
 
 
-def _range_of(chances: Sequence[Chance]) -> str:
-    least = min(chances, key=lambda chance: chance.value)
-    most = max(chances, key=lambda chance: chance.value)
-    if least == most:
-        return f.chance(least)
-    return f"{f.percent(least.value)} to {f.percent(most.value)}"
+def _range_of(others: Sequence[Door]) -> str:
+    least, *_, most = sorted(others, key=lambda door: door.chance.value if door.chance else 0)
+    if least.odds == most.odds:
+        return least.odds
+    return f"{least.odds} to {most.odds}"
 
 
 def doors(rules: Rules, seen: Seen | None, chances: Sequence[Chance] | None, remark: str = "likeliest") -> list[Door]:
@@ -138,13 +136,22 @@ def _open(door: Door, hides_car: bool) -> None:
     door.enabled = False
 
 
+def _comparable(chances: Sequence[Chance], characters: int) -> dict[Chance, str]:
+    """All as fractions if they all fit, and otherwise all as percentages."""
+    distinct = set(chances)
+    if all(chance.exact and len(chance.exact) <= characters for chance in distinct):
+        return {chance: str(chance.exact) for chance in distinct}
+    places = 1 if len(chances) <= _ROOMY_DOORS else 2
+    return {chance: f.percent(chance.value, places) for chance in distinct}
+
+
 def _mark_the_odds(shown: list[Door], chances: Sequence[Chance], remark: str) -> None:
-    characters = 9 if len(shown) <= 4 else 6
+    texts = _comparable(chances, characters=9 if len(shown) <= 4 else 6)
     top = max(chance.value for chance in chances)
     top_stands_out = any(chance.value < top for door, chance in zip(shown, chances, strict=True) if door.enabled)
     for door, chance in zip(shown, chances, strict=True):
         door.chance = chance
-        door.odds = f.chance(chance, characters)
+        door.odds = texts[chance]
         door.width = f"{chance.value:.1%}"
         if top_stands_out and chance.value == top:
             door.looks += " best"

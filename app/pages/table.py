@@ -1,7 +1,7 @@
 """The solo player's table: which game is on it, and how it is drawn."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from app.core import canonical
@@ -9,12 +9,13 @@ from app.core.errors import NotFound
 from app.core.game import Game
 from app.core.rules import Rules
 from app.pages import forms, stage
+from app.pages.charts import Bars
 from app.pages.figures import odds as odds_figures
 from app.pages.figures import outcomes
 from app.pages.seal import seal
 from app.play import records, solo, stats
 from app.play.records import Move, Record
-from app.play.tally import Breakdown
+from app.play.tally import Breakdown, Line
 from app.store.tokens import derive, hashed
 from app.store.transaction import Transaction
 
@@ -43,18 +44,19 @@ class Table:
     tally: Breakdown | None
     record: Record | None = None  # None until the pick, when the game is first stored
     key: str | None = None
+    elsewhere: Record | None = None  # an unfinished game under other rules
 
 
 def look(tx: Transaction, sitter: Sitter, rules: Rules, game_id: str) -> Table:
     """The game named, else the one in hand, else the next deal."""
     record = _own_game(tx, sitter, game_id)
-    if not record and sitter.owner:
-        record = solo.resume(tx, sitter.owner, rules)
+    in_hand = records.in_hand(tx, sitter.owner) if sitter.owner and not record else []
+    record = record or next((each for each in in_hand if each.game.rules == rules), None)
     if record:
         return _with_record(tx, sitter, record)
     tally = _tally(tx, sitter, rules)
     key = sitter.key(rules, tally.games if tally else 0)
-    return Table(solo.sealed_deal(tx, key, rules), tally, key=key)
+    return Table(solo.sealed_deal(tx, key, rules), tally, key=key, elsewhere=next(iter(in_hand), None))
 
 
 def _own_game(tx: Transaction, sitter: Sitter, game_id: str) -> Record | None:
@@ -101,6 +103,14 @@ def _carried_choice(sitter: Sitter) -> str | None:
     return "hidden" if sitter.hides_odds and not sitter.keeps_cookies else None
 
 
+def _tally_chart(tally: Breakdown, with_exact: bool) -> Bars:
+    """The exact chances in earlier games would give away hidden odds."""
+    if not with_exact:
+        lines = {name: replace(line, expected=None) for name, line in vars(tally).items() if isinstance(line, Line)}
+        tally = replace(tally, **lines)  # type: ignore[arg-type]
+    return outcomes.stay_against_switch(tally)
+
+
 def context(table: Table, sitter: Sitter) -> dict[str, Any]:
     game = table.game
     finished = game.ending is not None
@@ -131,5 +141,6 @@ def context(table: Table, sitter: Sitter) -> dict[str, Any]:
         "seal": seal(game),
         "working": working,
         "played": played,
-        "tally": outcomes.stay_against_switch(table.tally) if table.tally and played else None,
+        "tally": _tally_chart(table.tally, with_exact=working is not None) if table.tally and played else None,
+        "unfinished_rules": table.elsewhere.game.rules if table.elsewhere else None,
     }

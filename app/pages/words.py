@@ -3,23 +3,26 @@
 from fractions import Fraction
 from functools import lru_cache
 
+from app.core import host_names
+from app.core.host_names import host_name as host_name
 from app.core.rules import Host, Rules, Weights
 from app.pages import formats as f
 from app.pages.verdicts import row_doors as row_doors
 from app.pages.verdicts import the_car as the_car
 from app.pages.verdicts import verdict as verdict
 
-HOSTS = {
-    "classic": ("Classic host", "Knows, shows a goat and always offers a switch. Given a choice, he flips a coin."),
-    "fall": ("Blind host", "Has no idea where the car is, and may show it by accident. Papers call him Monty Fall."),
-    "crawl": ("Lazy host", "Knows, and always opens the lowest door that he can. Papers call him Monty Crawl."),
-    "hell": ("Host from hell", "Offers a switch only when you already hold the car."),
-    "angel": ("Angel", "Offers a switch only when you hold a goat."),
-    "free": ("Free hand", "Knows, and may open any goat’s door, even yours."),
-    "max_entropy": ("Poker face", "Chooses so as to give least away. Papers call him the maximum-entropy host."),
+_ABOUT = {
+    "classic": "Knows, shows a goat and always offers a switch. Given a choice, he flips a coin.",
+    "fall": "Has no idea where the car is, and may show it by accident. Papers call him Monty Fall.",
+    "crawl": "Knows, and always opens the lowest door that he can. Papers call him Monty Crawl.",
+    "hell": "Offers a switch only when you already hold the car.",
+    "angel": "Offers a switch only when you hold a goat.",
+    "free": "Knows, and may open any goat’s door, even yours.",
+    "max_entropy": "Chooses so as to give least away. Papers call him the maximum-entropy host.",
 }
-HOST_NAMES = {preset: name for preset, (name, _) in HOSTS.items()}
-CUSTOM_HOST = "Custom host"
+HOST_NAMES = host_names.NAMES
+CUSTOM_HOST = host_names.CUSTOM
+HOSTS = {preset: (HOST_NAMES[preset], about) for preset, about in _ABOUT.items()}
 _TELLS = {
     "classic": "knows, always offers",
     "fall": "opens at random",
@@ -36,10 +39,6 @@ _HABITS = {
     "max_entropy": "He chooses so as to give least away.",
 }
 _LONGEST_WEIGHTS = 40  # characters
-
-
-def host_name(host: Host) -> str:
-    return HOST_NAMES[host.preset] if host.preset else CUSTOM_HOST
 
 
 def _short_weights(weights: Weights) -> str | None:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 from app.core.game import Game
+from app.core.host_names import host_name
 from app.core.rules import Host, Rules, host_document
 from app.play.records import Record
 from app.store.transaction import Transaction
@@ -54,9 +55,9 @@ def _setting(value: object) -> str:
 def _host_in_words(host: Host) -> str:
     settings = host_document(host)
     if isinstance(settings, str):
-        return settings
+        return host_name(host)
     changes = [f"{name.replace('_', ' ')} {_setting(value)}" for name, value in settings.items()]
-    return f"custom ({', '.join(changes)})"
+    return f"{host_name(host)} ({', '.join(changes)})"
 
 
 @lru_cache(maxsize=64)
@@ -67,8 +68,13 @@ def rules_in_words(rules: Rules, host: str | None = None) -> str:
         parts.append(f"prior {_setting(list(rules.prior))}")
     if rules.reshuffle:
         parts.append("reshuffled")
-    parts.append(f"host {host or _host_in_words(rules.host)}")
+    parts.append(host or _host_in_words(rules.host))
     return ", ".join(parts)
+
+
+def _rules_object(rules: Rules) -> str:
+    """As the API takes it. For the classic game that would be an empty object, which says nothing to a reader."""
+    return rules.text if rules.document else '{"host":"classic"}'
 
 
 def game_values(game: Game, rules: Rules | None) -> Values:
@@ -88,7 +94,7 @@ def game_values(game: Game, rules: Rules | None) -> Values:
         "won": int(game.won),
         "stay_wins": _hides_car(game, game.stay_door),
         "switch_wins": _hides_car(game, game.switch_door),
-        "rules": rules.text if rules else None,
+        "rules": _rules_object(rules) if rules else None,
         "rules_in_words": rules_in_words(rules) if rules else None,
         "proof": game.proof,
         "commitment": game.commitment,

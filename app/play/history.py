@@ -8,7 +8,7 @@ from app.play.export import GAME_COLUMNS, Row, Sheet, Values, game_values, momen
 from app.play.matches import Match
 from app.store.transaction import Transaction
 
-COLUMNS = (*GAME_COLUMNS, "number", "kind", "match", "mode", "host_guess", "host_proof", "host_commitment")
+COLUMNS = (*GAME_COLUMNS, "game_in_series", "kind", "match", "mode", "host_guess", "host_proof", "host_commitment")
 
 
 def sheet(owner: str) -> Sheet:
@@ -39,7 +39,7 @@ class _Reader:
     def _rows(self, games: Iterable[Values], shared: Values) -> list[Row]:
         rows: list[Row] = []
         for game in games:
-            values = game | shared | {"number": next(self._numbers)}
+            values = game | shared | {"game": next(self._numbers), "game_in_series": game["game"]}
             rows.append([values.get(column) for column in COLUMNS])
         return rows
 
@@ -65,5 +65,5 @@ def _mystery_games(stored: Match) -> list[Values]:
 def _hosted_games(stored: Match) -> list[Values]:
     """The person opened the doors, so the choices and the wins are the computer's."""
     match = hosting.view(stored)
-    shared: Values = {"mode": match.mode, "rules_in_words": rules_in_words(match.rules, host="you")}
+    shared: Values = {"mode": match.mode, "rules_in_words": rules_in_words(match.rules, host="hosted by you")}
     return [game_values(game, match.rules) | shared for game in match.played]

@@ -73,10 +73,6 @@ def _save(tx: Transaction, record: Record, new: bool = False) -> None:
     records.save(tx, record, new)
 
 
-def resume(tx: Transaction, owner: str, rules: Rules) -> Record | None:
-    return next((record for record in records.in_hand(tx, owner) if record.game.rules == rules), None)
-
-
 async def erase(database: Database, owner: str) -> None:
     """A page at a time, so that a long history never holds up other people's moves."""
     while await database.write(_erase_some, owner):

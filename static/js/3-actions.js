@@ -55,8 +55,8 @@ function holdBack(event) {
   const control = event.target.closest("#live a[href]:not([target]), #live button");
   const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
   if (!control || replaying || opensElsewhere) return;
-  // Or a double click on Next would skip a step. The stage has its own pause.
-  const doubleClick = event.detail > 1 && control.matches("[method=post] button") && !turnOf(control);
+  // Or a double click on Next would skip a step. Doors have their own pause.
+  const doubleClick = event.detail > 1 && control.matches("[method=post] button") && !control.matches("[name=door]");
   if (!doubleClick && !underWay && !changedForm) return;
   event.preventDefault();
   event.stopImmediatePropagation();

@@ -1,15 +1,17 @@
 // Where the focus goes when the screen changes, so that a keyboard or a screen reader never loses its place.
 const { live } = monty;
 let scene = monty.stateOnScreen().scene;
+let earlierNews = null;
 let earlier = null; // where in #live the focus was before the swap
 
 function focusOn(element) {
   if (!element) return;
   if (!element.matches("a, button, input, [tabindex]")) element.tabIndex = -1;
-  element.focus({ preventScroll: true });
+  element.focus({ preventScroll: !element.matches("[data-takes-focus]") });
 }
 
 function noteFocus() {
+  earlierNews = live?.querySelector("[data-takes-focus]");
   const focused = document.activeElement;
   earlier = live?.contains(focused) ? { id: focused.id, within: focused.closest("#stage, section[id]")?.id } : null;
 }
@@ -21,7 +23,6 @@ function canFocus(element) {
 function nextPlace() {
   const section = document.getElementById(earlier.within);
   const places = [
-    live.querySelector("[data-takes-focus]"),
     document.getElementById(earlier.id),
     section?.querySelector("[data-again]"),
     section?.querySelector("button:enabled"),
@@ -39,6 +40,9 @@ function restoreFocus() {
     focusOn([...live.querySelectorAll("h1")].find(canFocus));
     return;
   }
+  // A tap does not move the focus on every phone, so news that has just arrived takes it in any case.
+  const news = live?.querySelector("[data-takes-focus]");
+  if (news && !earlierNews) return focusOn(news);
   if (earlier && !canFocus(document.activeElement)) focusOn(nextPlace());
 }
 

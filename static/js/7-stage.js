@@ -2,21 +2,32 @@
 const REVEAL_MS = 500;
 const stage = () => document.querySelector("[data-turn]");
 let turn = stage()?.dataset.turn;
-let quietUntil = stage()?.matches(".revealed") ? performance.now() + REVEAL_MS : 0;
+let pause = null;
 
 // So that a double tap is one move.
-function startPause() {
+function ignorePressesFor(milliseconds) {
+  const { classList } = document.documentElement;
+  clearTimeout(pause);
+  classList.toggle("pausing", milliseconds > 0);
+  pause = setTimeout(() => classList.remove("pausing"), milliseconds);
+}
+
+function pauseOnANewTurn() {
   const shown = stage();
   if (shown?.dataset.turn === turn) return;
   turn = shown?.dataset.turn;
-  quietUntil = performance.now() + (shown?.matches(".revealed") ? REVEAL_MS : 0);
+  ignorePressesFor(shown?.matches(".revealed") ? REVEAL_MS : 0);
 }
 
 function ignoreDuringPause(event) {
-  const control = event.target.closest("[data-turn] [name=door], [data-again]");
-  if (!control || performance.now() >= quietUntil) return;
+  if (!event.target.closest(".pausing [data-turn] :is([name=door], [data-again])")) return;
   event.preventDefault();
   event.stopPropagation();
+}
+
+// The second tap on a button that opens another page would land on that page's doors.
+function notePageChange({ target: form }) {
+  if (!form.matches("[hx-post], [hx-get]")) sessionStorage.setItem("submitted-at", Date.now());
 }
 
 function controlFor(key) {
@@ -38,6 +49,12 @@ function pressByKey(event) {
   control?.click();
 }
 
-document.addEventListener("htmx:after:swap", startPause);
+document.addEventListener("htmx:after:swap", pauseOnANewTurn);
 document.addEventListener("click", ignoreDuringPause, true);
 document.addEventListener("keydown", pressByKey);
+try {
+  ignorePressesFor(Number(sessionStorage.getItem("submitted-at")) + REVEAL_MS - Date.now());
+  document.addEventListener("submit", notePageChange);
+} catch {
+  // Storage is blocked.
+}

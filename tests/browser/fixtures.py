@@ -65,7 +65,9 @@ def press(page, control):
     turn = page.locator("#stage").get_attribute("data-turn")
     control.click()
     expect(page.locator("#stage")).not_to_have_attribute("data-turn", turn)
-    page.wait_for_timeout(550 if "reveal" in page.locator("#stage").get_attribute("data-turn") else 0)
+    expect(page.locator(".pausing")).to_have_count(0)
+    if page.locator("html:not(.scripted) .revealed").count():
+        page.wait_for_timeout(550)
 
 
 def play_game(page, pick=1, switch=True):

@@ -181,3 +181,30 @@ def test_a_failing_script_never_stops_the_live_updates(chromium, server, api, br
         klass.set(step=4)
         expect(page.locator("#patter")).to_contain_text("Pick a door")
         press(page, door(page, 1))
+
+
+def test_the_second_tap_on_a_button_that_starts_a_match_picks_no_door(device):
+    page = device(PHONE, has_touch=True)
+    page.goto("/mystery")
+    page.clock.set_fixed_time("2030-01-01")  # so that a slow machine's load takes no time
+    page.locator("button[value=three]").tap()
+    page.wait_for_url(re.compile("/mystery/"))
+    page.evaluate("document.getElementById('press-1').click()")
+    page.wait_for_timeout(700)
+    expect(page.locator("#patter")).to_contain_text("Pick a door")
+
+
+def test_a_double_click_hides_the_odds_once(device):
+    page = device()
+    page.goto("/")
+    page.get_by_role("button", name="Hide the odds").dblclick(delay=100)
+    page.wait_for_timeout(500)
+    expect(page.locator("#no-odds")).to_be_visible()
+
+
+def test_on_a_phone_the_unmasked_host_comes_into_view(device):
+    page = device(PHONE)
+    page.goto("/mystery")
+    page.locator("button[value=bias]").click()
+    page.get_by_role("button", name="Reveal it").click()
+    expect(page.locator("#truth h2")).to_be_in_viewport(ratio=1)

@@ -28,7 +28,9 @@ def test_what_is_no_usable_number_is_refused(typed):
         numbers.number(typed)
 
 
-@pytest.mark.parametrize("typed", [10**6, 1e6, "1000000", "1,000,000", "1.000.000", "1 000 000", "1e6", " 1_000_000 "])
+@pytest.mark.parametrize(
+    "typed", [10**6, 1e6, "1000000", "1,000,000", "1.000.000", "1 000 000", "1e6", " 1_000_000 ", "1 Million", "1000k"]
+)
 def test_a_million_however_it_is_typed(typed):
     assert numbers.whole(typed, 1, 10**9) == 10**6
 

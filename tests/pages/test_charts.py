@@ -11,7 +11,7 @@ from app.pages.charts import Crowd, Dots, Table, isolated
     [
         (Chance.of(Fraction(2, 3)), "2/3", ""),
         (Chance.of(Fraction(123, 4567)), "123/4567", "(2.7%)"),
-        (Chance.of(Fraction(4567, 123)), "4567/123", "(37.13)"),
+        (Chance.of(Fraction(4567, 123)), "4567/123", "(37.1)"),
         (Chance.of(Fraction(1, 10**8)), "1/100000000", "(<0.01%)"),
         (Chance(0.5, None, 0.25, 0.75), "50%", "(25% to 75%)"),
         (12345.6, "12,346", ""),

@@ -125,3 +125,28 @@ def test_with_a_hundred_doors_the_two_left_shut_each_get_their_odds_in_full_size
     seen = Seen(15, tuple(door for door in rules.all_doors if door not in (5, 15)))
     shown = stage.Stage(stage.doors(rules, seen, cached_posterior(rules, seen).chances), "", "")
     assert [(each.door, each.odds) for each in shown.callouts] == [(5, "99/100"), (15, "1/100")]
+
+
+def test_while_the_odds_are_hidden_the_tally_does_not_give_them_away(visitor):
+    finish(visitor, visitor.get("/?odds=hidden"))
+    page = visitor.submit(visitor.get("/"), "/play", door=1)
+    assert "Your 1 game" in page.text
+    assert not re.search("[12]/3", page.text)
+
+
+def test_an_unfinished_game_under_other_rules_is_offered_again(visitor):
+    visitor.submit(visitor.get("/?doors=5&opens=1,1"), "/play", door=4)
+    address = html.unescape(re.search(r'id="continue" href="([^"]+)"', visitor.get("/").text)[1])
+    assert "Stay with 4" in visitor.get(address).text
+
+
+def test_the_odds_on_one_stage_are_all_written_one_way():
+    rules = Rules(doors=100)
+    seen = Seen(1, (2,))
+    shown = stage.Stage(stage.doors(rules, seen, cached_posterior(rules, seen).chances), "", "")
+    assert [each.odds for each in shown.callouts] == ["1%", "1.01%"]
+
+
+def test_an_update_factor_is_never_written_as_a_percentage(visitor):
+    page = visitor.get("/lab/posterior?doors=6&prior=7,5,3,2,11,13&pick=1&opened=3").text
+    assert ("(0.896)" in page, "89.6%" in page) == (True, False)

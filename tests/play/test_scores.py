@@ -17,7 +17,7 @@ def hosted(mode, lower, higher):
     """A match in which the car was always behind the pick."""
     game = Game(CLASSIC, (1,), (1,), True, "")
     openings = [2] * lower + [3] * higher
-    return Hosting("id", mode, [replace(game, seen=Seen(1, (door,), (1,))) for door in openings], None)
+    return Hosting("id", mode, 30, [replace(game, seen=Seen(1, (door,), (1,))) for door in openings], None)
 
 
 @pytest.mark.parametrize("lower", [1, 4, 5, 6])

@@ -67,6 +67,12 @@ def restore(name, url):
 
 
 def as_now(reply):
+    """With each change that the changelog lists."""
+    if reply.get("rules") == "{}":
+        reply["rules"] = '{"host":"classic"}'
+    is_history_row = "final_door" in reply and "seat" not in reply
+    if is_history_row:
+        reply["game_in_series"] = reply.pop("game")
     share = reply.get("switch_share")
     if share and share["low"] == TWO_OF_TWO:
         share["low"] = ONE_OF_ONE

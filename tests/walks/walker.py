@@ -42,9 +42,9 @@ NETWORK = """(() => {
 })()"""
 
 IS_QUIET = """() => {
-  const calm = document.querySelector("#stage.revealed") ? 560 : 260;
-  const waits = network.underWay || document.querySelector(".busy, #offline:not([hidden]), [data-completed-by]");
-  return document.readyState === "complete" && !waits && performance.now() - network.changedAt > calm;
+  const signs = ".busy, .pausing, #offline:not([hidden]), [data-completed-by]";
+  const waits = network.underWay || document.querySelector(signs);
+  return document.readyState === "complete" && !waits && performance.now() - network.changedAt > 260;
 }"""
 
 ON_SCREEN = """() => {

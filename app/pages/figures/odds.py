@@ -9,7 +9,7 @@ from app.core.rules import Doors, Rules
 from app.core.seen import Seen
 from app.pages import formats as f
 from app.pages import verdicts
-from app.pages.charts import Cell, Crowd, Dots, Table
+from app.pages.charts import Cell, Crowd, Dots, Ratio, Table
 from app.play.records import cached_posterior
 
 _MOST_ROWS = 40
@@ -122,9 +122,13 @@ def _notes(found: Posterior, told: Explanation, most_rows: int) -> list[str]:
     return notes
 
 
+def _factor(row: Row) -> Ratio | None:
+    return Ratio(row.factor.value, row.factor.exact) if row.factor else None
+
+
 def _table(found: Posterior, told: Explanation, most_rows: int) -> Table:
     rows: list[list[Cell]] = [
-        [f.sentence(verdicts.row_doors(row)), row.prior, row.likelihood, row.product, row.posterior, row.factor]
+        [f.sentence(verdicts.row_doors(row)), row.prior, row.likelihood, row.product, row.posterior, _factor(row)]
         for row in _rows_to_list(found, told, most_rows)
     ]
     columns = ["Car behind", "Prior", "Likelihood", "Product", "Posterior", "Update factor"]
