@@ -8,7 +8,7 @@ from functools import partial
 from app.core.posterior import posterior
 from app.core.seen import observe
 from app.core.spec import parse_rules
-from app.pages.lab import VIEWS
+from app.pages.lab.views import VIEWS
 from benchmarks.common import fresh_server, median_time, ms, peer_bin, report, run_peer, timed
 from benchmarks.peers import numpy_games
 from tests.clients import Api

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from app.pages.lab import VIEWS
+from app.pages.lab.views import VIEWS
 from app.pages.learn.chapters import CHAPTERS
 from benchmarks.common import fresh_server, median_time, ms, report
 from tests.clients import Api, Class, Visitor

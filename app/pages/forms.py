@@ -14,7 +14,8 @@ from app.core.fields import read_json, word
 from app.core.posterior import check_playable
 from app.core.rules import CLASSIC, MAX_PLAY_DOORS, PRESETS, Rules
 from app.core.spec import MIN_DOORS, parse_rules
-from app.pages import host_fields, words
+from app.pages import host_fields
+from app.pages.wording import words
 from app.store.tokens import checked_key
 
 T = TypeVar("T")

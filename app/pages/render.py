@@ -12,7 +12,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from app.core.errors import Refusal
-from app.pages import assets, formats, forms, words
+from app.pages import assets, forms
+from app.pages.wording import formats, words
 from app.settings import ROOT
 from app.store.tokens import hashed, new_key
 from app.web.services import services

@@ -9,7 +9,7 @@ from app.core.posterior import posterior
 from app.core.rules import Rules
 from app.core.seen import Seen
 from app.pages import assets, render
-from app.pages.charts import Axis, Bar, Bars, Crowd, Dots, Plot, Series, Table, share_axis
+from app.pages.charts.shapes import Axis, Bar, Bars, Crowd, Dots, Plot, Series, Table, share_axis
 from app.pages.lab.posterior import tree
 from tests.browser.fixtures import LAPTOP, PHONE
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from app.pages.assets import STATIC
-from app.pages.lab import VIEWS
+from app.pages.lab.views import VIEWS
 from app.pages.learn.chapters import CHAPTERS
 from tests.browser.fixtures import PHONE, door, press
 from tests.browser.lesson import join, start_class

@@ -7,7 +7,7 @@ from app.classroom.charts import Kind
 from app.pages.classes import panels
 from app.pages.classes.console_view import Console, Search
 from app.pages.classes.invitation import Invitation
-from app.pages.classes.projector import Screen
+from app.pages.routes.projector import Screen
 
 ANSWERS = {"seen_before": "no", "choice": "stay", "chance": "50"}
 

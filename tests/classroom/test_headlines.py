@@ -4,8 +4,9 @@ import pytest
 
 from app.classroom.lessons import Step
 from app.pages import render
-from app.pages.classes import panels, sentences
+from app.pages.classes import panels
 from app.pages.classes.console_view import Console, Search
+from app.pages.wording import class_sentences as sentences
 
 CHANCE = {"kind": "question", "question": "chance"}
 CHOICE = {"kind": "question"}

@@ -8,8 +8,9 @@ import pytest
 
 from app.core.chance import Chance
 from app.core.errors import NotFound
-from app.pages import chart_files, render
-from app.pages.charts import Axis, Bar, Bars, Branch, Crowd, Dots, Heat, Plot, Series, Table, Tree
+from app.pages import render
+from app.pages.charts import files as chart_files
+from app.pages.charts.shapes import Axis, Bar, Bars, Branch, Crowd, Dots, Heat, Plot, Series, Table, Tree
 
 THIRD = Chance.of(Fraction(1, 3))
 TABLE = Table("A table", ["Case", "1/2"], [["1/3", THIRD], ["3-4", "2/3"]])

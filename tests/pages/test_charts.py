@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from app.core.chance import Chance
-from app.pages.charts import Crowd, Dots, Table, isolated
+from app.pages.charts.shapes import Crowd, Dots, Table, isolated
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from app.core.rules import CLASSIC, Rules
-from app.pages.lab import VIEWS
 from app.pages.lab.game_theory import read_stays
+from app.pages.lab.views import VIEWS
 from tests.clients import Visitor
 from tests.pages.lab_pages import Analyst
 

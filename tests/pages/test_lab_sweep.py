@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from app.pages.lab import VIEWS
+from app.pages.lab.views import VIEWS
 from tests.clients import Visitor
 from tests.pages.lab_pages import Analyst
 

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from app.pages import hosting as hosting_pages
-from app.pages.unfinished import OVERTAKEN
+from app.pages.game.unfinished import OVERTAKEN
+from app.pages.routes import hosting as hosting_pages
 from tests.api.test_matches import play_mystery
 from tests.clients import Visitor
 from tests.play.test_scores import hosted

@@ -6,9 +6,10 @@ import pytest
 
 from app.core.game import deal, pick
 from app.core.rules import CLASSIC
-from app.pages import forms, stage
+from app.pages import forms
 from app.pages.forms import Form
-from app.pages.lab import VIEWS
+from app.pages.game import stage
+from app.pages.lab.views import VIEWS
 from app.pages.learn.chapters import CHAPTERS
 from app.settings import Settings
 from app.web import addresses

@@ -12,9 +12,9 @@ from app.core.posterior import posterior
 from app.core.rules import PRESETS
 from app.core.seen import Seen
 from app.core.spec import parse_rules
-from app.pages import formats as f
-from app.pages import words
-from app.pages.figures.odds import working
+from app.pages.charts.odds import working
+from app.pages.wording import formats as f
+from app.pages.wording import words
 from app.play.records import odds
 from tests.core.cases import brute_posterior, play_at_random, random_rules
 

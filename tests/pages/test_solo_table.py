@@ -6,7 +6,7 @@ import pytest
 
 from app.core.rules import Rules
 from app.core.seen import Seen
-from app.pages import stage
+from app.pages.game import stage
 from app.play.records import cached_posterior
 from app.store import tables
 from tests.clients import Visitor, read_all

@@ -7,7 +7,7 @@ import pytest
 
 from app.core.chance import Chance
 from app.core.rules import CLASSIC
-from app.pages.figures import outcomes
+from app.pages.charts import outcomes
 from app.play import people, tally
 
 SWITCHERS = 0.4

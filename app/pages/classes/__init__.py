@@ -1,1 +1,1 @@
-"""The pages of a class: starting one, its console and projector, joining, and a seat."""
+"""What the pages of a class show, made ready for their templates."""

@@ -11,11 +11,12 @@ from app.classroom.model import Class, Player
 from app.classroom.results import Overview, Results, StepResults
 from app.classroom.seats import MAX_PLAYERS
 from app.core.text import folded
-from app.pages import formats as f
 from app.pages import forms
-from app.pages.classes import panels, sentences
+from app.pages.classes import panels
 from app.pages.classes.panels import Panel
 from app.pages.forms import Form
+from app.pages.wording import class_sentences as sentences
+from app.pages.wording import formats as f
 from app.play.export import moment
 
 _LISTED = 60

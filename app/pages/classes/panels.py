@@ -8,11 +8,10 @@ from app.classroom.charts import Chart, Kind
 from app.classroom.model import Class
 from app.classroom.opinions import QuestionResults
 from app.classroom.results import Results, StepResults
-from app.pages import formats as f
-from app.pages.charts import Figure
-from app.pages.classes import beliefs, evidence
-from app.pages.classes.sentences import group_names
-from app.pages.figures import hosts, outcomes
+from app.pages.charts import beliefs, evidence, hosts, outcomes
+from app.pages.charts.shapes import Figure
+from app.pages.wording import formats as f
+from app.pages.wording.class_sentences import group_names
 
 _NAMES = {
     Kind.GROUPS: "Groups side by side",

@@ -13,11 +13,13 @@ from app.classroom.lessons import OPTIONS, QUESTIONS
 from app.classroom.progress import Standing
 from app.core.game import Game
 from app.core.rules import CLASSIC, Rules
-from app.pages import formats as f
-from app.pages import forms, render, stage, words
+from app.pages import forms, render
+from app.pages.charts import odds as odds_figures
 from app.pages.classes import cookies
-from app.pages.figures import odds as odds_figures
-from app.pages.seal import Seal, seal
+from app.pages.game import stage
+from app.pages.game.seal import Seal, seal
+from app.pages.wording import formats as f
+from app.pages.wording import words
 from app.play import records
 from app.play.export import moment
 

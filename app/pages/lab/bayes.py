@@ -9,9 +9,9 @@ from app.core.chance import Chance
 from app.core.errors import Invalid
 from app.core.rules import Rules
 from app.core.text import is_blank, visible
-from app.pages import formats as f
-from app.pages.charts import Bar, Bars, Cell, Table
+from app.pages.charts.shapes import Bar, Bars, Cell, Table
 from app.pages.forms import Form, link
+from app.pages.wording import formats as f
 
 Hypothesis = tuple[str, str, str]  # name, prior and likelihood, as typed
 

@@ -14,10 +14,11 @@ from app.core.errors import TooMuchWork
 from app.core.max_entropy import left_shut
 from app.core.numbers import ZERO
 from app.core.rules import MAX_DOORS, PRESETS, Rules
-from app.pages import formats as f
-from app.pages.charts import Cell, Cells, Figure, Heat, Table
+from app.pages.charts.shapes import Cell, Cells, Figure, Heat, Table
 from app.pages.forms import Form
-from app.pages.lab import first_pick, phrases
+from app.pages.lab import first_pick
+from app.pages.wording import formats as f
+from app.pages.wording import lab_phrases as phrases
 
 Stays = tuple[Fraction, ...]  # one chance of staying, or one for each door
 _MOST_DOORS_LISTED = 12

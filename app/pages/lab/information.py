@@ -10,10 +10,11 @@ from app.core.information import Curve
 from app.core.posterior import possible, posterior
 from app.core.rules import CLASSIC, Rules
 from app.core.seen import Seen
-from app.pages import formats as f
-from app.pages.charts import TONES, Axis, Cells, Figure, Plot, Series, Table, in_words, short_number
+from app.pages.charts.shapes import TONES, Axis, Cells, Figure, Plot, Series, Table, in_words, short_number
 from app.pages.forms import Form
-from app.pages.lab import first_pick, openings, phrases
+from app.pages.lab import first_pick, openings
+from app.pages.wording import formats as f
+from app.pages.wording import lab_phrases as phrases
 
 _PER_BIT = {"bits": 1.0, "nats": math.log(2)}
 _STEPS = 2_000_000

@@ -10,10 +10,10 @@ from app.core.fields import door_list
 from app.core.posterior import Posterior, posterior
 from app.core.rules import MAX_DOORS, MAX_PLAY_DOORS, Doors, Rules
 from app.core.seen import Seen, observe
-from app.pages import stage
 from app.pages.forms import Form
+from app.pages.game import stage
+from app.pages.game.stage import Stage
 from app.pages.lab import first_pick
-from app.pages.stage import Stage
 
 Expected = Literal["pick", "open", "hold"]
 

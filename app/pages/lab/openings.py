@@ -9,7 +9,7 @@ from app.core.errors import TooMuchWork
 from app.core.posterior import Posterior, possible
 from app.core.rules import Doors, Rules
 from app.core.seen import Seen
-from app.pages.lab import phrases
+from app.pages.wording import lab_phrases as phrases
 
 _MOST_CASES = 12
 

@@ -8,12 +8,12 @@ from app.core.chance import Chance
 from app.core.explanation import Row, Twig
 from app.core.posterior import Posterior
 from app.core.rules import MAX_DOORS, Doors, Rules
-from app.pages import formats as f
-from app.pages import words
-from app.pages.charts import Bar, Bars, Branch, Figure, Tree
-from app.pages.figures import odds as odds_figures
+from app.pages.charts import odds as odds_figures
+from app.pages.charts.shapes import Bar, Bars, Branch, Figure, Tree
 from app.pages.forms import Form
 from app.pages.lab.observation import observed
+from app.pages.wording import formats as f
+from app.pages.wording import words
 
 _MOST_DRAWN = 10
 _MOST_DOORS_WITH_EVERY_MOVE = 5

@@ -14,12 +14,12 @@ from app.core.rules import Rules
 from app.core.sampling import MAX_SAMPLES, RUNS, Method, Samples, sample
 from app.core.seen import Seen, placings
 from app.core.work import spend
-from app.pages import formats as f
-from app.pages.charts import Axis, Bar, Bars, Cells, Figure, Plot, Series, Table, short_number
+from app.pages.charts.shapes import Axis, Bar, Bars, Cells, Figure, Plot, Series, Table, short_number
 from app.pages.forms import Form
-from app.pages.lab import phrases
 from app.pages.lab.observation import observed
 from app.pages.lab.simulation import MAX_SEED
+from app.pages.wording import formats as f
+from app.pages.wording import lab_phrases as phrases
 
 _TONES: dict[Method, str] = {"rejection": "third", "importance": "accent"}
 _MOST_LISTED = 10

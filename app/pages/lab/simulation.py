@@ -7,12 +7,13 @@ from app.core.chance import Chance
 from app.core.rules import Rules
 from app.core.simulation import MAX_GAMES, Simulation, simulate
 from app.core.strategy import BEST, STAY, SWITCH, read_strategy
-from app.pages import formats as f
-from app.pages.charts import Bar, Bars, Cells, Figure, Table
-from app.pages.figures import runs
+from app.pages.charts import runs
+from app.pages.charts.shapes import Bar, Bars, Cells, Figure, Table
 from app.pages.forms import Form
-from app.pages.lab import first_pick, phrases
+from app.pages.lab import first_pick
 from app.pages.lab.first_pick import FirstPick
+from app.pages.wording import formats as f
+from app.pages.wording import lab_phrases as phrases
 
 MAX_SEED = 2**64 - 1
 _NAMES = {STAY: "always staying", SWITCH: "always switching", BEST: "best play"}

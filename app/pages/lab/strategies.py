@@ -13,12 +13,13 @@ from app.core.spec import with_host
 from app.core.strategy import Plan, read_strategy
 from app.core.walk import Walk
 from app.core.work import REQUEST_STEPS, allowance
-from app.pages import formats as f
-from app.pages import words
-from app.pages.charts import Bar, Bars, Cells, Figure, Plot, Series, Table, in_words, share_axis
+from app.pages.charts.shapes import Bar, Bars, Cells, Figure, Plot, Series, Table, in_words, share_axis
 from app.pages.forms import Form
-from app.pages.lab import first_pick, openings, phrases
+from app.pages.lab import first_pick, openings
 from app.pages.lab.first_pick import FirstPick
+from app.pages.wording import formats as f
+from app.pages.wording import lab_phrases as phrases
+from app.pages.wording import words
 
 _NAMES = {"stay": "Stay", "switch": "Switch", "best": "Best play", "plan": "Your plan"}
 _TONES = {"stay": "stay", "switch": "switch", "best": "accent", "plan": "third"}

@@ -12,9 +12,9 @@ from app.core.inference import with_bias
 from app.core.posterior import Posterior, posterior
 from app.core.rules import PRESETS, Rules
 from app.core.seen import Seen
-from app.pages import formats as f
 from app.pages import forms
 from app.pages.forms import Form
+from app.pages.wording import formats as f
 
 T = TypeVar("T")
 

@@ -6,13 +6,13 @@ from app.core import explanation
 from app.core.posterior import posterior
 from app.core.rules import CLASSIC
 from app.core.seen import Seen
-from app.pages import formats as f
-from app.pages import stage
-from app.pages.figures import odds as odds_figures
+from app.pages.charts import odds as odds_figures
 from app.pages.forms import Form
+from app.pages.game import stage
+from app.pages.game.stage import Stage
 from app.pages.lab.posterior import tree
 from app.pages.learn.chapter import Chapter, Links, lab_link
-from app.pages.stage import Stage
+from app.pages.wording import formats as f
 
 _DOORS = {str(door): door for door in CLASSIC.all_doors}
 

@@ -7,11 +7,11 @@ from typing import Any
 from app.core import bayes, numbers
 from app.core.numbers import HALF, ONE, ZERO
 from app.core.rules import CLASSIC
-from app.pages import formats as f
-from app.pages.charts import Crowd, Dots
+from app.pages.charts.shapes import Crowd, Dots
 from app.pages.forms import Form
 from app.pages.lab import bayes as bayes_view
 from app.pages.learn.chapter import NO_LINKS, Chapter, Links, headcount, lab_link, read_chance
+from app.pages.wording import formats as f
 
 _PEOPLE = 1000
 _DOTS_IN_A_ROW = 50

@@ -3,10 +3,10 @@
 from typing import Any
 
 from app.core.rules import Rules
-from app.pages import formats as f
-from app.pages.figures import odds as odds_figures
+from app.pages.charts import odds as odds_figures
 from app.pages.forms import Form
 from app.pages.learn.chapter import Chapter, Links, after, lab_link, switch_chance
+from app.pages.wording import formats as f
 
 _RULES = Rules(doors=4)
 _OPENED = 2

@@ -5,9 +5,7 @@ from typing import Any
 
 from app.core.analysis import analyse
 from app.core.rules import CLASSIC, Rules
-from app.pages import formats as f
-from app.pages import words
-from app.pages.charts import Bar, Bars
+from app.pages.charts.shapes import Bar, Bars
 from app.pages.forms import Form
 from app.pages.learn.chapter import (
     NO_LINKS,
@@ -21,6 +19,8 @@ from app.pages.learn.chapter import (
     switch_chance,
     switching_wins,
 )
+from app.pages.wording import formats as f
+from app.pages.wording import words
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from app.core.chance import Chance
 from app.core.posterior import posterior
 from app.core.rules import MAX_DOORS, MAX_PLAY_DOORS, Rules
 from app.core.seen import Seen
-from app.pages import formats as f
-from app.pages import stage
-from app.pages.charts import Bar, Bars
+from app.pages.charts.shapes import Bar, Bars
 from app.pages.forms import Form
+from app.pages.game import stage
+from app.pages.game.stage import Stage
 from app.pages.lab import information as information_view
 from app.pages.learn.chapter import NO_LINKS, Chapter, Links, lab_link, read_option, read_whole
-from app.pages.stage import Stage
+from app.pages.wording import formats as f
 
 _MOST_DOORS = 10**8
 

@@ -7,11 +7,11 @@ from app.core import information
 from app.core.equilibrium import equilibrium, held_to, least_telling_bias
 from app.core.numbers import HALF
 from app.core.rules import DIE_ROLL
-from app.pages import formats as f
-from app.pages.charts import Axis, Plot, Series, share_axis
+from app.pages.charts.shapes import Axis, Plot, Series, share_axis
 from app.pages.forms import Form
 from app.pages.lab import information as information_view
 from app.pages.learn.chapter import NO_LINKS, Chapter, Links, after, biased, lab_link, read_chance
+from app.pages.wording import formats as f
 
 _PICK = 1
 _STEPS = 12  # a multiple of 3, so that the line has a point at its corner

@@ -5,10 +5,10 @@ from typing import Any
 from app.core.rules import CLASSIC
 from app.core.sampling import MAX_SAMPLES
 from app.core.seen import Seen
-from app.pages import formats as f
 from app.pages.forms import Form
 from app.pages.lab import sampling as sampling_view
 from app.pages.learn.chapter import NO_LINKS, Chapter, Links, after, lab_link, read_whole
+from app.pages.wording import formats as f
 
 _OPENED = 3
 _SEED = 1

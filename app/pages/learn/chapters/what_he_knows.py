@@ -8,8 +8,7 @@ from app.core import closed_forms
 from app.core.chance import Chance
 from app.core.numbers import ZERO
 from app.core.rules import CLASSIC, PRESETS, Host, Rules
-from app.pages import formats as f
-from app.pages.charts import Crowd, Dots
+from app.pages.charts.shapes import Crowd, Dots
 from app.pages.forms import Form
 from app.pages.learn.chapter import (
     NO_LINKS,
@@ -23,6 +22,7 @@ from app.pages.learn.chapter import (
     switch_chance,
     switching_wins,
 )
+from app.pages.wording import formats as f
 
 _GAMES = 300
 

@@ -8,10 +8,10 @@ from app.core.analysis import analyse
 from app.core.rules import CLASSIC
 from app.core.simulation import simulate
 from app.core.strategy import read_strategy
-from app.pages import formats as f
-from app.pages.charts import Bar, Bars, Cell, Crowd, Dots, Table
+from app.pages.charts.shapes import Bar, Bars, Cell, Crowd, Dots, Table
 from app.pages.forms import Form
 from app.pages.learn.chapter import Chapter, Links, after, lab_link, read_option, switch_chance
+from app.pages.wording import formats as f
 
 _GAMES = 300
 _RUNS = 5

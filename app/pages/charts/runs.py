@@ -2,8 +2,8 @@
 
 from app.core.chance import Chance, sampling_band
 from app.core.simulation import Simulation
-from app.pages import formats as f
-from app.pages.charts import Axis, Plot, Series, share_axis, short_number
+from app.pages.charts.shapes import Axis, Plot, Series, share_axis, short_number
+from app.pages.wording import formats as f
 
 _SHORTEST_AXIS = 10
 

@@ -9,10 +9,11 @@ from starlette.responses import Response
 from app.core.errors import Invalid
 from app.core.posterior import check_playable
 from app.core.rules import CLASSIC, Rules
-from app.pages import formats as f
-from app.pages import forms, render, words
-from app.pages.charts import Figure
-from app.pages.figures import outcomes
+from app.pages import forms, render
+from app.pages.charts import outcomes
+from app.pages.charts.shapes import Figure
+from app.pages.wording import formats as f
+from app.pages.wording import words
 from app.play import history, matches, solo, stats
 from app.play.records import Source
 from app.play.stats import RulesStats

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from app.core.game import Game
 from app.core.rules import Rules
 from app.core.seen import Seen
-from app.pages import formats as f
-from app.pages import words
+from app.pages.wording import formats as f
+from app.pages.wording import words
 
 
 class Patter(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from app.core.chance import Chance
 from app.core.inference import BiasEstimate, beta_density
-from app.pages import formats as f
-from app.pages import words
-from app.pages.charts import Axis, Bar, Bars, Plot, Series
+from app.pages.charts.shapes import Axis, Bar, Bars, Plot, Series
+from app.pages.wording import formats as f
+from app.pages.wording import words
 
 
 def _belief(chance: Chance) -> str:

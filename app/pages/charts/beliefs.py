@@ -5,8 +5,8 @@ from fractions import Fraction
 from app.classroom.lessons import OPTIONS
 from app.classroom.opinions import Behaviour, QuestionResults
 from app.core.chance import Chance
-from app.pages import formats as f
-from app.pages.charts import Bar, Bars
+from app.pages.charts.shapes import Bar, Bars
+from app.pages.wording import formats as f
 
 _TONES = {"stay": "stay", "switch": "switch"}
 _EXPERIENCE = {"yes": "Knew the game", "no": "Newcomers"}

@@ -11,8 +11,8 @@ from app.core.rules import Rules
 from app.core.simulation import simulate
 from app.core.strategy import pick_weights, read_strategy
 from app.pages import forms, render
-from app.pages.charts import Plot
-from app.pages.figures import runs
+from app.pages.charts import runs
+from app.pages.charts.shapes import Plot
 from app.web.services import analyst
 
 router = render.page_router()

@@ -9,13 +9,15 @@ from starlette.responses import Response
 
 from app.core.errors import Invalid, NotFound, OutOfTurn
 from app.core.game import Game
-from app.pages import formats as f
-from app.pages import forms, render, stage, unfinished, words
-from app.pages.charts import TONES, Axis, Figure, Plot, Series, share_axis
-from app.pages.figures import hosts as host_figures
+from app.pages import forms, render
+from app.pages.charts import hosts as host_figures
+from app.pages.charts.shapes import TONES, Axis, Figure, Plot, Series, share_axis
 from app.pages.forms import Form
-from app.pages.moves import read_move
-from app.pages.stage import Stage
+from app.pages.game import stage, unfinished
+from app.pages.game.moves import read_move
+from app.pages.game.stage import Stage
+from app.pages.wording import formats as f
+from app.pages.wording import words
 from app.play import mystery
 from app.play.lineups import LINEUPS
 from app.play.mystery import Lineup, Mystery

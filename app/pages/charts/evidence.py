@@ -7,10 +7,10 @@ from app.classroom.results import StepResults
 from app.core.chance import Chance, difference
 from app.core.rules import Rules
 from app.core.seen import Seen
-from app.pages import formats as f
-from app.pages.charts import Bar, Bars, Dots
-from app.pages.classes.sentences import group_names
-from app.pages.figures import odds, outcomes
+from app.pages.charts import odds, outcomes
+from app.pages.charts.shapes import Bar, Bars, Dots
+from app.pages.wording import formats as f
+from app.pages.wording.class_sentences import group_names
 from app.play.tally import Breakdown, Sighting
 
 _MOST_BARS = 6

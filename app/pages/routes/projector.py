@@ -8,12 +8,14 @@ from starlette.responses import Response
 from app.classroom import access, charts, results
 from app.classroom.lessons import QUESTIONS
 from app.classroom.results import Overview, StepResults
-from app.pages import forms, render, words
-from app.pages.charts import Figure
-from app.pages.classes import cookies, sentences
-from app.pages.classes.console import pasted_token
+from app.pages import forms, render
+from app.pages.charts.shapes import Figure
+from app.pages.classes import cookies
 from app.pages.classes.invitation import Invitation, invitation
 from app.pages.classes.panels import Panel
+from app.pages.routes.console import pasted_token
+from app.pages.wording import class_sentences as sentences
+from app.pages.wording import words
 from app.play.export import moment
 from app.store.transaction import Transaction
 from app.web import rooms

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from app.core.chance import Chance
 from app.core.rules import Doors, Rules
-from app.pages import formats as f
+from app.pages.wording import formats as f
 
 TOO_COSTLY = "too costly to work out"
 _LONGEST_BIAS = 13

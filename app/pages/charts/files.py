@@ -12,7 +12,7 @@ from starlette.responses import Response
 from app.core.chance import Chance
 from app.core.errors import NotFound
 from app.pages import assets, render
-from app.pages.charts import Cell, Figure, Table, isolated
+from app.pages.charts.shapes import Cell, Figure, Table, isolated
 from app.play.export import Value, to_csv
 from app.web.downloads import attachment
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 from app.core.chance import Chance
-from app.pages import formats as f
+from app.pages.wording import formats as f
 
 Point = tuple[float, float]
 

@@ -4,7 +4,7 @@ import unicodedata
 
 from app.classroom.lessons import Step
 from app.classroom.results import StepResults
-from app.pages import formats as f
+from app.pages.wording import formats as f
 
 _RIGHT_TO_LEFT = {"R", "AL", "AN"}
 

@@ -7,9 +7,9 @@ from app.core.explanation import Explanation, Row, explain
 from app.core.posterior import Posterior
 from app.core.rules import Doors, Rules
 from app.core.seen import Seen
-from app.pages import formats as f
-from app.pages import verdicts
-from app.pages.charts import Cell, Crowd, Dots, Ratio, Table
+from app.pages.charts.shapes import Cell, Crowd, Dots, Ratio, Table
+from app.pages.wording import formats as f
+from app.pages.wording import verdicts
 from app.play.records import cached_posterior
 
 _MOST_ROWS = 40

@@ -12,9 +12,10 @@ from app.classroom.lessons import MAX_STEPS
 from app.classroom.progress import Room, Standing
 from app.classroom.results import Results
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn, Refusal
-from app.pages import forms, moves, render
+from app.pages import forms, render
 from app.pages.classes import cookies, panels, seat_view
 from app.pages.forms import Form
+from app.pages.game import moves
 from app.store.transaction import Transaction
 from app.web import rooms
 from app.web.live import Snapshot

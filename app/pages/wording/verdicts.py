@@ -5,7 +5,7 @@ from app.core.explanation import Explanation, Row
 from app.core.posterior import Posterior
 from app.core.rules import Rules
 from app.core.seen import Seen
-from app.pages import formats as f
+from app.pages.wording import formats as f
 
 _MOST_PLACES = 4
 _MOST_DOORS_NAMED = 6

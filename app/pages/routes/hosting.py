@@ -9,12 +9,13 @@ from starlette.responses import Response
 from app.core.chance import Chance
 from app.core.errors import Invalid, NotFound, OutOfTurn
 from app.core.game import Game
-from app.pages import formats as f
-from app.pages import forms, render, stage, unfinished
-from app.pages.charts import Bar, Bars
-from app.pages.figures import hosts as host_figures
+from app.pages import forms, render
+from app.pages.charts import hosts as host_figures
+from app.pages.charts.shapes import Bar, Bars
 from app.pages.forms import Form
-from app.pages.stage import Stage
+from app.pages.game import stage, unfinished
+from app.pages.game.stage import Stage
+from app.pages.wording import formats as f
 from app.play import hosting
 from app.play.hosting import Hosting, Mode, Score
 from app.web.services import database

@@ -6,10 +6,10 @@ from functools import lru_cache
 from app.core import host_names
 from app.core.host_names import host_name as host_name
 from app.core.rules import Host, Rules, Weights
-from app.pages import formats as f
-from app.pages.verdicts import row_doors as row_doors
-from app.pages.verdicts import the_car as the_car
-from app.pages.verdicts import verdict as verdict
+from app.pages.wording import formats as f
+from app.pages.wording.verdicts import row_doors as row_doors
+from app.pages.wording.verdicts import the_car as the_car
+from app.pages.wording.verdicts import verdict as verdict
 
 _ABOUT = {
     "classic": "Knows, shows a goat and always offers a switch. Given a choice, he flips a coin.",

@@ -8,11 +8,12 @@ from app.core import canonical
 from app.core.errors import NotFound
 from app.core.game import Game
 from app.core.rules import Rules
-from app.pages import forms, stage
-from app.pages.charts import Bars
-from app.pages.figures import odds as odds_figures
-from app.pages.figures import outcomes
-from app.pages.seal import seal
+from app.pages import forms
+from app.pages.charts import odds as odds_figures
+from app.pages.charts import outcomes
+from app.pages.charts.shapes import Bars
+from app.pages.game import stage
+from app.pages.game.seal import seal
 from app.play import records, solo, stats
 from app.play.records import Move, Record
 from app.play.tally import Breakdown, Line

@@ -14,13 +14,15 @@ from app.classroom.results import Overview, Results
 from app.classroom.seats import SeatChanges
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn
 from app.core.fields import parse
-from app.pages import chart_files, forms, render
-from app.pages.classes import cookies, editor, panels
+from app.pages import forms, render
+from app.pages.charts import files as chart_files
+from app.pages.classes import cookies, panels
 from app.pages.classes.console_view import Console, Search
 from app.pages.classes.invitation import invitation
 from app.pages.classes.panels import Panel
-from app.pages.classes.teach import closing_time
 from app.pages.forms import Form
+from app.pages.routes import editor
+from app.pages.routes.teach import closing_time
 from app.play.export import moment
 from app.store.transaction import Transaction
 from app.web import downloads, rooms

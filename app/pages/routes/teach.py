@@ -12,10 +12,10 @@ from app.classroom.lessons import Lesson
 from app.classroom.model import Class
 from app.core.errors import Invalid, Refusal, Unavailable
 from app.core.fields import parse
-from app.pages import formats as f
 from app.pages import forms, render
 from app.pages.classes import cookies
 from app.pages.forms import Form
+from app.pages.wording import formats as f
 from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web.services import database, services

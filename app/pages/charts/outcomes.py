@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from app.core.chance import Chance
-from app.pages import formats as f
-from app.pages.charts import Axis, Bar, Bars, Cell, Plot, Series, Table, share_axis
+from app.pages.charts.shapes import Axis, Bar, Bars, Cell, Plot, Series, Table, share_axis
+from app.pages.wording import formats as f
 from app.play import tally
 from app.play.tally import LAST_ORDINAL, Breakdown, Line, Switching
 

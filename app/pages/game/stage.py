@@ -8,8 +8,8 @@ from app.core.chance import Chance
 from app.core.game import Game
 from app.core.rules import Rules
 from app.core.seen import Seen
-from app.pages import formats as f
-from app.pages import patter
+from app.pages.wording import formats as f
+from app.pages.wording import patter
 
 _KEYED_DOORS = 10  # up to here doors are drawn as doors, and have keys
 _ROOMY_DOORS = 36  # up to here each door has room for its odds

@@ -9,9 +9,10 @@ from app.core.errors import Invalid, NotFound, OutOfTurn
 from app.core.posterior import check_playable
 from app.core.rules import PRESETS, Rules
 from app.core.spec import with_host
-from app.pages import forms, moves, render, table
+from app.pages import forms, render
 from app.pages.forms import Form
-from app.pages.table import Sitter, Table
+from app.pages.game import moves, table
+from app.pages.game.table import Sitter, Table
 from app.play import solo
 from app.store.tokens import new_key
 from app.web.services import database

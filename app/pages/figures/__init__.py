@@ -1,1 +1,0 @@
-"""Figures that several pages share, each with a title that states its finding."""

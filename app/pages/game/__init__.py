@@ -1,0 +1,1 @@
+"""A game on a page: its stage, its seal and its moves."""

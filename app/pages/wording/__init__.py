@@ -1,0 +1,1 @@
+"""Sentences and number formats, generated for the rules in force."""
