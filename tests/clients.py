@@ -105,7 +105,7 @@ class Visitor(httpx.Client):
         super().__init__(base_url=server.url, follow_redirects=True, trust_env=False, timeout=30)
 
     def submit(self, page, action, **values):
-        form = re.search(rf'<form[^>]* action="({action})".*?</form>', page.text, re.S)
+        form = re.search(rf'<form[^>]* action="({action})".*?</form>', page.text, re.DOTALL)
         hidden = re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', form[0])
         return self.post(form[1], data={name: value.replace("&#34;", '"') for name, value in hidden} | values)
 
@@ -144,7 +144,7 @@ class _Fields(HTMLParser):
 def fields_of(page, form_id):
     """What a browser would send for that form."""
     parser = _Fields()
-    parser.feed(re.search(rf'<form id="{form_id}".*?</form>', page.text, re.S)[0])
+    parser.feed(re.search(rf'<form id="{form_id}".*?</form>', page.text, re.DOTALL)[0])
     return parser.values
 
 

@@ -40,7 +40,7 @@ def test_shell_examples_run(server, name, tmp_path):
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
         "MONTY_DATABASE": server.database,
     }
-    for command, expected in re.findall(r"```sh\n(.*?)```(?:\s+```json\n(.*?)```)?", text(name), re.S):
+    for command, expected in re.findall(r"```sh\n(.*?)```(?:\s+```json\n(.*?)```)?", text(name), re.DOTALL):
         command = command.replace("8000", str(server.port))
         run = subprocess.run(command, shell=True, cwd=tmp_path, env=env, capture_output=True, check=True)
         assert not expected or contains(json.loads(run.stdout), json.loads(expected))
@@ -82,7 +82,7 @@ def test_every_setting_and_rule_is_documented():
     ],
 )
 def test_the_table_of_limits_is_true(row, limit):
-    assert re.search(rf"^\| {row}[^|]*\| {limit:,}\b(?!,\d)", text("operating.md"), re.M)
+    assert re.search(rf"^\| {row}[^|]*\| {limit:,}\b(?!,\d)", text("operating.md"), re.MULTILINE)
 
 
 def test_imports_point_one_way():

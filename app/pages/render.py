@@ -1,6 +1,8 @@
 """Templates, cookies and replies."""
 
 import asyncio
+import re
+from collections.abc import Callable
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -26,10 +28,18 @@ def page_router() -> APIRouter:
     return APIRouter(include_in_schema=False)
 
 
+class _WithoutIndentation(FileSystemLoader):
+    """Indentation is for whoever reads a template. Streams are not compressed, so every phone would be sent it."""
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        source, path, is_current = super().get_source(environment, template)
+        return re.sub(r"\n\s+", "\n", source), path, is_current
+
+
 @cache
 def environment(prefix: str) -> Environment:
     templates = Environment(
-        loader=FileSystemLoader(ROOT / "templates"),
+        loader=_WithoutIndentation(ROOT / "templates"),
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,

@@ -31,7 +31,7 @@ def test_a_whole_lesson_behind_the_guides_nginx_under_a_sub_path_with_tls(device
     certify = f"openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN={NAME}"
     subprocess.run(certify.split(), cwd=tmp_path, check=True, capture_output=True)
     with Server(sqlite_url, "--public-url", public) as server:
-        location = re.search(r"```nginx\n(.*?)```", GUIDE.read_text(), re.S)[1].replace("8000", str(server.port))
+        location = re.search(r"```nginx\n(.*?)```", GUIDE.read_text(), re.DOTALL)[1].replace("8000", str(server.port))
         (tmp_path / "nginx.conf").write_text(CONFIG.format(port=port, location=location))
         with subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]) as nginx:
             try:

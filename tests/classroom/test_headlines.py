@@ -90,4 +90,7 @@ def test_teaching_notes_keep_their_paragraphs_and_stay_text(new_room):
     console = Console(new_room().overview, Search())
     console.step = console.step.model_copy(update={"notes": "Ask <b>why</b>.\nWait.\n \n\nThen explain."})
     page = render.environment("").get_template("teach/live.html").render(console=console)
-    assert re.findall(r'<p dir="auto">(.*?)</p>', page, re.S) == ["Ask &lt;b&gt;why&lt;/b&gt;.\nWait.", "Then explain."]
+    assert re.findall(r'<p dir="auto">(.*?)</p>', page, re.DOTALL) == [
+        "Ask &lt;b&gt;why&lt;/b&gt;.\nWait.",
+        "Then explain.",
+    ]

@@ -48,7 +48,7 @@ def read(visitor, slug, **values):
 
 def text_of(page):
     """The words of the page, without the tables of numbers that are folded under its charts."""
-    shown = re.sub(r"<details[^>]*>\s*<summary>The numbers.*?</details>", "", page.text, flags=re.S)
+    shown = re.sub(r"<details[^>]*>\s*<summary>The numbers.*?</details>", "", page.text, flags=re.DOTALL)
     return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", shown)).split())
 
 

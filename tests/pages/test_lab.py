@@ -254,6 +254,6 @@ def test_only_endings_that_can_happen_are_offered(analyst, rules, endings):
     ],
 )
 def test_equal_cells_or_columns_become_a_sentence_and_still_download(analyst, address, name):
-    figure = re.search(rf'<figure id="figure-{name}".*?</figure>', analyst.open(f"/lab/{address}").html, re.S)[0]
+    figure = re.search(rf'<figure id="figure-{name}".*?</figure>', analyst.open(f"/lab/{address}").html, re.DOTALL)[0]
     assert re.findall(r"<(\w+)", figure) == ["figure", "figcaption", "p"]
     assert analyst.visitor.get(f"/lab/{address}&download={name}.csv").status_code == 200

@@ -114,7 +114,7 @@ def faults(analyst, view, cases):
         page = analyst.open(f"/lab/{view}", **values, full="1")
         found += [(name, values, sentence) for sentence in page.sentences for name in breakages(sentence)]
         assert page.status in (200, 422), values
-        assert ("problem" in page.ids) == (page.status == 422), values
+        assert ("problem" in page.ids or "misfit" in page.ids) == (page.status == 422), values
         assert ("figures" in page.ids) == (page.status == 200), values
         assert len(page.ids) == len(set(page.ids)), values
         assert None not in page.links, values

@@ -108,7 +108,7 @@ def test_a_move_in_an_erased_game_gets_a_notice_and_a_new_game(visitor):
 
 def test_a_host_card_keeps_the_doors_or_says_why_it_cannot(visitor):
     cards = re.findall(
-        r'<a class="card tile" href="(/\?[^"]*)"(.*?)</a>', visitor.get("/?doors=5&opens=1,1").text, re.S
+        r'<a class="card tile" href="(/\?[^"]*)"(.*?)</a>', visitor.get("/?doors=5&opens=1,1").text, re.DOTALL
     )
     changed = [text for address, text in cards if "doors=5" not in address]
     assert len(cards) == 7

@@ -69,7 +69,7 @@ def both_ways(results: Breakdown, prefix: str = "") -> Bars:
 
 
 def _plan_tone(plan: str) -> str:
-    last_move = plan.split()[-1]
+    last_move = plan.rsplit(maxsplit=1)[-1]
     return "other" if last_move == "forced" else last_move
 
 
