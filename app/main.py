@@ -1,4 +1,4 @@
-"""The application: its services, its routes and its replies to errors."""
+"""The application: its services, its routes and its middleware."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -7,27 +7,23 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse, Response
 
+from app import error_replies
 from app.api import analysis, classes, games, lessons, matches, students
-from app.api.common import problem
-from app.core.errors import Refusal, Unavailable
-from app.core.fields import explain
-from app.pages.render import error_page, warm_up
+from app.core.errors import Unavailable
+from app.pages.render import warm_up
 from app.pages.routes import PAGE_ROUTERS
 from app.settings import Settings
 from app.store.database import Database
 from app.store.sweep import sweep
 from app.web.analyst import Analyst
-from app.web.guard import MAX_BODY, Guard, TooLarge
+from app.web.guard import MAX_BODY, Guard
 from app.web.live import Hub
 from app.web.memory import calm_the_collector
-from app.web.services import Services, database, services
+from app.web.services import Services, database
 from app.web.shutdown import on_exit_signal
 from app.web.throttle import Throttle
 
@@ -42,8 +38,6 @@ ROUTERS = [
     matches.router,
 ]
 _SWEEP_SECONDS = 6 * 3600
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503: {"Retry-After": "1"}}
-_WORDING = {404: "There is nothing at this address.", 405: "This address does not take that method."}
 _ABOUT = """Numbers may be JSON numbers or text such as `"1/3"` and `"25%"`. Doors count from 1.
 Errors are RFC 9457 problem documents. Tokens go in `Authorization: Bearer`."""
 
@@ -81,12 +75,11 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router)
     app.add_api_route("/healthz", health, include_in_schema=False)
-    for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect):
-        app.add_exception_handler(kind, _handle)
-    app.add_exception_handler(Exception, _own_up)
+    for kind, handler in error_replies.HANDLERS.items():
+        app.add_exception_handler(kind, handler)
     app.add_middleware(GZipMiddleware, minimum_size=1500, compresslevel=4)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
-    app.add_middleware(Guard, settings=settings, refuse=refuse)
+    app.add_middleware(Guard, settings=settings, refuse=error_replies.refuse)
     describe = app.openapi
 
     def with_tokens() -> dict[str, Any]:
@@ -111,29 +104,3 @@ async def _sweep_now_and_then(store: Database) -> None:
         await asyncio.sleep(_SWEEP_SECONDS)
 
 
-async def _handle(request: Request, error: Exception) -> Response:
-    if isinstance(error, Refusal):
-        return refuse(request, services(request).throttle.review(request, error))
-    if isinstance(error, RequestValidationError):
-        return refuse(request, explain(error.errors()[0]))
-    if not isinstance(error, HTTPException):
-        return Response(status_code=400)  # the client has gone
-    refusal = TooLarge() if error.status_code == 413 else Refusal(_WORDING.get(error.status_code, error.detail))
-    refusal.status = error.status_code
-    response = refuse(request, refusal)
-    response.headers.update(error.headers or {})
-    return response
-
-
-async def _own_up(request: Request, _: Exception) -> Response:
-    """The error itself is still raised, and so reaches the log."""
-    fault = Refusal("Something went wrong on the server, so that may not have been saved. Try it again.")
-    fault.status = 500
-    return refuse(request, fault)
-
-
-def refuse(request: Request, refusal: Refusal) -> Response:
-    wants_json = request.scope["path"].startswith(("/api/", "/healthz"))
-    response = problem(refusal) if wants_json else error_page(request, refusal)
-    response.headers.update(_HEADERS.get(refusal.status, {}))
-    return response

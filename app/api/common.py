@@ -13,6 +13,7 @@ from starlette.responses import Response
 from app.core.errors import Refusal, Unauthorized
 from app.core.fields import read_json
 from app.store.tokens import LONGEST_KEY, SHORTEST_KEY, checked_key, hashed
+from app.web.statuses import status_of
 
 PROBLEM = "application/problem+json"
 
@@ -28,9 +29,9 @@ class Problem(BaseModel):
 
 
 def problem(refusal: Refusal) -> Response:
-    title = HTTPStatus(refusal.status).phrase
-    body = Problem(title=title, status=refusal.status, detail=str(refusal), field=refusal.field).model_dump_json()
-    return Response(body, refusal.status, media_type=PROBLEM)
+    status = status_of(refusal)
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=str(refusal), field=refusal.field)
+    return Response(body.model_dump_json(), status, media_type=PROBLEM)
 
 
 class _JsonRequest(Request):

@@ -12,6 +12,7 @@ from app.core.errors import Forbidden, Refusal
 from app.settings import Settings
 from app.web.memory import BodyMeter
 from app.web.spelling import right_spelling
+from app.web.statuses import HttpRefusal
 
 MAX_BODY = 2 * 1024 * 1024
 _POLICY = b"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; object-src 'none'"
@@ -21,11 +22,8 @@ _FRAMED = [*_ALWAYS, (b"content-security-policy", _POLICY)]
 _UNFRAMED = [*_ALWAYS, (b"content-security-policy", _POLICY + b"; frame-ancestors 'self'")]
 
 
-class TooLarge(Refusal):
-    status = 413
-
-    def __init__(self) -> None:
-        super().__init__(f"The request is too large. Send at most {MAX_BODY // 2**20} MiB.")
+def too_large() -> Refusal:
+    return HttpRefusal(413, f"The request is too large. Send at most {MAX_BODY // 2**20} MiB.")
 
 
 class Guard:
@@ -73,7 +71,7 @@ class Guard:
         headers = Headers(scope=scope)
         size = int(headers.get("content-length", MAX_BODY if "transfer-encoding" in headers else 0))
         if size > MAX_BODY:
-            return TooLarge()
+            return too_large()
         self.bodies.add(size)
         if self._from_here(headers):
             return None

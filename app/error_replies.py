@@ -1,0 +1,69 @@
+"""What a request gets when it fails: a problem document from the API, and a page or a notice from the rest."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from app.api.common import problem
+from app.core.errors import Refusal
+from app.core.fields import explain
+from app.pages.render import error_page
+from app.web.guard import too_large
+from app.web.services import services
+from app.web.statuses import HttpRefusal, status_of
+
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "60"},
+    503: {"Retry-After": "1"},
+}
+_WORDING = {
+    404: "There is nothing at this address.",
+    405: "This address does not take that method.",
+}
+_OUR_FAULT = "Something went wrong on the server, so that may not have been saved. Try it again."
+
+
+def refuse(request: Request, refusal: Refusal) -> Response:
+    wants_json = request.scope["path"].startswith(("/api/", "/healthz"))
+    response = problem(refusal) if wants_json else error_page(request, refusal)
+    response.headers.update(_HEADERS.get(status_of(refusal), {}))
+    return response
+
+
+async def _on_refusal(request: Request, refusal: Refusal) -> Response:
+    return refuse(request, services(request).throttle.review(request, refusal))
+
+
+async def _on_invalid_request(request: Request, error: RequestValidationError) -> Response:
+    return refuse(request, explain(error.errors()[0]))
+
+
+async def _on_http_error(request: Request, error: HTTPException) -> Response:
+    status = error.status_code
+    refusal = too_large() if status == 413 else HttpRefusal(status, _WORDING.get(status, error.detail))
+    response = refuse(request, refusal)
+    response.headers.update(error.headers or {})
+    return response
+
+
+async def _on_disconnect(_request: Request, _error: ClientDisconnect) -> Response:
+    return Response(status_code=400)
+
+
+async def _on_bug(request: Request, _error: Exception) -> Response:
+    """The error itself is still raised, and so reaches the log."""
+    return refuse(request, HttpRefusal(500, _OUR_FAULT))
+
+
+HANDLERS: dict[type[Exception], Callable[[Request, Any], Awaitable[Response]]] = {
+    Refusal: _on_refusal,
+    RequestValidationError: _on_invalid_request,
+    HTTPException: _on_http_error,
+    ClientDisconnect: _on_disconnect,
+    Exception: _on_bug,
+}
