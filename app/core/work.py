@@ -7,9 +7,10 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
 
+from app.core import budgets
+
 T = TypeVar("T")
-REQUEST_STEPS = 3_000_000
-_SMALL_CHANGE = 500  # an empty ration still pays for a closed form
+REQUEST_STEPS = budgets.REQUEST
 
 
 @dataclass
@@ -46,7 +47,7 @@ def rationed(ration: Ration) -> AbstractContextManager[object]:
 
 def affordable(steps: float) -> float:
     ration = _ration.get()
-    return min(steps, max(ration.steps, _SMALL_CHANGE)) if ration and steps < math.inf else steps
+    return min(steps, max(ration.steps, budgets.CLOSED_FORM)) if ration and steps < math.inf else steps
 
 
 def allowance(steps: float, error: BaseException) -> AbstractContextManager[object]:
