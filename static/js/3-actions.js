@@ -109,10 +109,10 @@ function supplySubmitter(event) {
   Object.defineProperty(event, "submitter", { value: lastClicked });
 }
 
-// Another tab may have played meanwhile.
+// Another tab may have changed things meanwhile.
 function catchUp() {
-  const holdsMoves = live?.querySelector("form[method=post]") && !live.querySelector("[aria-invalid]");
-  if (holdsMoves && !document.hidden && !underWay) monty.refresh();
+  const showsRefusedInput = live?.querySelector("[aria-invalid]");
+  if (!showsRefusedInput && !document.hidden && !underWay) monty.refresh();
 }
 
 // A rendering that names a fuller one is replaced by it, unless something else happens first.
