@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from app.core.errors import Refusal
-from app.pages import assets, forms
+from app.pages import assets, forms, urls
 from app.pages.wording import formats, words
 from app.settings import ROOT
 from app.store.tokens import hashed, new_key
@@ -47,13 +47,15 @@ def environment(prefix: str) -> Environment:
         lstrip_blocks=True,
     )
 
+    addresses = urls.Public(prefix)
+
     def url(path: str, /, *rules: Any, **values: object) -> str:
-        return prefix + (forms.link(path, *rules, **values) if rules or values else path)
+        return addresses.public(forms.link(path, *rules, **values) if rules or values else path)
 
     def asset(name: str) -> str:
-        return prefix + assets.address(name)
+        return addresses.public(assets.address(name))
 
-    templates.globals.update(url=url, asset=asset, f=formats, words=words, new_key=new_key, forms=forms)
+    templates.globals.update(urls=addresses, url=url, asset=asset, f=formats, words=words, new_key=new_key, forms=forms)
     return templates
 
 
@@ -89,10 +91,14 @@ def wants_stream(request: Request) -> bool:
     return "text/event-stream" in request.headers.get("accept", "")
 
 
-def redirect(request: Request, path: str) -> Response:
+def _public(request: Request, address: str) -> str:
+    return urls.Public(prefix(request)).public(address)
+
+
+def redirect(request: Request, address: str) -> Response:
     if is_partial(request):
-        return Response(headers={"HX-Redirect": prefix(request) + path})
-    return RedirectResponse(prefix(request) + path, 303, _NEVER_CACHED)
+        return Response(headers={"HX-Redirect": _public(request, address)})
+    return RedirectResponse(_public(request, address), 303, _NEVER_CACHED)
 
 
 def with_notice(response: Response, notice: str) -> Response:
@@ -118,7 +124,7 @@ def error_page(request: Request, refusal: Refusal) -> Response:
 def set_cookie(request: Request, response: Response, name: str, value: str, path: str = "/") -> Response:
     """An empty value deletes it."""
     secure = request.scope["scheme"] == "https" or (services(request).settings.public_url or "").startswith("https:")
-    path = (prefix(request) + path).rstrip("/") or "/"
+    path = _public(request, path).rstrip("/") or "/"
     response.set_cookie(name, value, _YEAR if value else 0, path=path, secure=secure, httponly=True, samesite="lax")
     return response
 
