@@ -38,6 +38,6 @@ def test_a_wheel_and_a_git_url_both_install_a_playable_game(tmp_path, sqlite_url
         ):
             deciding = player.submit(player.get("/"), "/play", door=1)
             assert "You stayed with door 1" in player.submit(deciding, "/play", door=1).text
-            assert all(player.get(path).is_success for path in ("/static/app.css", "/static/swagger-ui.css", "/teach"))
+            assert all(player.get(path).is_success for path in ("/static/game.css", "/static/swagger-ui.css", "/teach"))
             assert player.post("/api/v1/analysis", json={"rules": {"doors": 12, "opens": [1] * 9}}).is_success
         run(pip, "uninstall", "--yes", "monty-hall-lab", cwd=tmp_path)

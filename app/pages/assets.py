@@ -19,6 +19,9 @@ router = APIRouter(include_in_schema=False)
 STATIC = ROOT / "static"
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _SWAGGER = ("swagger-ui-bundle.js", "swagger-ui.css")
+# The first of each pair is all that the game page needs.
+_STYLESHEETS = {"game.css": "[1-4]-*.css", "more.css": "[5-9]-*.css"}
+_SCRIPTS = {"game.js": "[1-9]-*.js", "stream.js": "stream.js"}
 # Each script has a scope of its own. One that fails is reported, and the others still run.
 _ON_ITS_OWN = b'try { (() => { "use strict";\n%s})(); } catch (error) { setTimeout(() => { throw error; }); }\n'
 _FILES = {path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*") if path.is_file()}
@@ -31,23 +34,30 @@ class _Asset:
     version: str
 
 
-def _sources(folder: str) -> list[bytes]:
-    return [path.read_bytes() for path in sorted((STATIC / folder).iterdir())]
+def _joined(folder: str, pattern: str, wrapping: bytes = b"%s\n") -> bytes:
+    paths = sorted((STATIC / folder).glob(pattern))
+    return b"".join(wrapping % path.read_bytes() for path in paths)
+
+
+def _content(name: str) -> bytes:
+    if name in _STYLESHEETS:
+        styles: bytes = cssmin(_joined("css", _STYLESHEETS[name]))
+        return styles
+    if name in _SCRIPTS:
+        scripts: bytes = jsmin(_joined("js", _SCRIPTS[name], _ON_ITS_OWN))
+        return scripts
+    if name in _SWAGGER:
+        return files("fastapi_swagger.resources").joinpath(name).read_bytes()
+    if name in _FILES:
+        return (STATIC / name).read_bytes()
+    raise NotFound("There is no such file.")
 
 
 @cache
 def _load(name: str) -> _Asset:
-    if name == "app.css":
-        content = cssmin(b"\n".join(_sources("css")))
-    elif name == "app.js":
-        content = jsmin(b"".join(_ON_ITS_OWN % source for source in _sources("js")))
-    elif name in _SWAGGER:
-        content = files("fastapi_swagger.resources").joinpath(name).read_bytes()
-    elif name in _FILES:
-        content = (STATIC / name).read_bytes()
-    else:
-        raise NotFound("There is no such file.")
-    return _Asset(content, gzip.compress(content, 6), hashlib.sha256(content).hexdigest()[:10])
+    content = _content(name)
+    version = hashlib.sha256(content).hexdigest()[:10]
+    return _Asset(content, gzip.compress(content), version)
 
 
 def address(name: str) -> str:
@@ -56,7 +66,8 @@ def address(name: str) -> str:
 
 @router.get("/static/{name:path}")
 async def static_file(request: Request, name: str) -> Response:
-    asset, media_type = _load(name), _TYPES.get(PurePosixPath(name).suffix, "text/plain")
+    asset = _load(name)
+    media_type = _TYPES.get(PurePosixPath(name).suffix, "text/plain")
     current = request.query_params.get("v") == asset.version
     headers = {"Cache-Control": "public, max-age=31536000, immutable" if current else "no-cache"}
     if "gzip" not in request.headers.get("accept-encoding", ""):
