@@ -46,6 +46,7 @@ def _settings(**options: object) -> Iterator["Settings"]:
 
 @monty.command()
 def serve(
+    *,
     port: Annotated[int | None, Option(help="Default: 8000.")] = None,
     host: Annotated[str | None, Option(help="The address to listen on. Default: this machine only.")] = None,
     lan: Annotated[bool | None, Option("--lan", help="Let phones on the same network join.")] = None,
@@ -57,25 +58,13 @@ def serve(
     gc.disable()  # imports make no garbage worth the time. The application turns it on again.
     import uvicorn
 
-    from app.store.engine import CannotStart, open_engine
-    from app.store.migrate import migrate
-
     if lan and host:
         sys.exit("Give --lan or --host, not both.")
-    lan = False if host else lan
-    with _settings(
-        port=port, host=host, lan=lan, database=database, workers=workers, public_url=public_url
-    ) as settings:
-        engine = open_engine(settings.database)
-        if settings.workers > 1 and engine.dialect.name == "sqlite":
-            raise CannotStart(
-                "SQLite cannot tell one worker about another's moves, so live pages would lag. "
-                "One worker serves a class of 1,000. For more, use --database postgresql://…"
-            )
-        _check_port(settings)
-        migrate(engine)
-        engine.dispose()
-        _greet(settings, engine.url.database if engine.dialect.name == "sqlite" else str(engine.url.set(query={})))
+    if host:
+        lan = False  # the option wins over MONTY_LAN
+    options = {"port": port, "host": host, "lan": lan, "workers": workers, "public_url": public_url}
+    with _settings(database=database, **options) as settings:
+        _prepare(settings)
     _allow_many_connections()
     uvicorn.run(
         "app.main:create_app",
@@ -92,6 +81,23 @@ def serve(
         timeout_keep_alive=75,
         timeout_graceful_shutdown=1,
     )
+
+
+def _prepare(settings: "Settings") -> None:
+    from app.store.engine import CannotStart, open_engine
+    from app.store.migrate import migrate
+
+    engine = open_engine(settings.database)
+    is_sqlite = engine.dialect.name == "sqlite"
+    if is_sqlite and settings.workers > 1:
+        raise CannotStart(
+            "SQLite cannot tell one worker about another's moves, so live pages would lag. "
+            "One worker serves a class of 1,000. For more, use --database postgresql://…"
+        )
+    _check_port(settings)
+    migrate(engine)
+    engine.dispose()
+    _greet(settings, engine.url.database if is_sqlite else str(engine.url.set(query={})))
 
 
 def _check_port(settings: "Settings") -> None:

@@ -47,7 +47,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Services]]:
-        hub, analyst = Hub(), Analyst()
+        hub = Hub()
+        analyst = Analyst()
         store = Database(settings.database, hub.notify)
         chores = [asyncio.create_task(_sweep_now_and_then(store)), asyncio.create_task(warm_up(settings.prefix))]
         calm_the_collector()
@@ -102,5 +103,3 @@ async def _sweep_now_and_then(store: Database) -> None:
         with suppress(Unavailable):
             await store.write(sweep)
         await asyncio.sleep(_SWEEP_SECONDS)
-
-

@@ -78,7 +78,9 @@ TAKES_TOKEN: dict[str, Any] = {"security": [{}, {"token": []}]}
 
 def token(request: Request) -> str | None:
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
-    return value.strip() or None if scheme.lower() == "bearer" else None
+    if scheme.lower() != "bearer":
+        return None
+    return value.strip() or None
 
 
 def key(request: Request) -> str:
@@ -87,12 +89,15 @@ def key(request: Request) -> str:
 
 def owner(request: Request) -> str | None:
     """Outside classes, any long random token of the caller's choosing names a history of their own."""
-    return hashed(checked_key(given, "Authorization")) if (given := token(request)) else None
+    given = token(request)
+    if given is None:
+        return None
+    return hashed(checked_key(given, "Authorization"))
 
 
 def known_owner(request: Request) -> str:
-    if found := owner(request):
-        return found
+    if known := owner(request):
+        return known
     raise Unauthorized(f"Send a random token of your own, {SHORTEST_KEY} characters or more, as Authorization: Bearer.")
 
 

@@ -46,7 +46,8 @@ class GameReply:
 
 
 def describe(game_id: str, game: Game, rules: Rules | None, posterior: list[Chance] | None) -> GameReply:
-    seen, ending = game.seen, game.ending
+    seen = game.seen
+    ending = game.ending
     return GameReply(
         id=game_id,
         rules=rules.document if rules else None,
@@ -88,8 +89,10 @@ class Decision(Pick):
 @router.post("/games", status_code=201, openapi_extra=KEYED | TAKES_TOKEN)
 async def start_a_game(request: Request, body: NewGame = NewGame()) -> GameReply:
     """With a token of your own choosing, the game joins your own history."""
-    rules, key, owner = check_playable(body.rules), common.key(request), common.owner(request)
-    return reply(Played(await database(request).write(solo.start, key, rules, body.pick, owner, "api", True)))
+    rules = check_playable(body.rules)
+    key = common.key(request)
+    starter = solo.Starter(common.owner(request), "api", sees_odds=True)
+    return reply(Played(await database(request).write(solo.start, key, rules, body.pick, starter)))
 
 
 @router.post("/games/{game_id}/pick", openapi_extra=TAKES_TOKEN)

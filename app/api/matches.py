@@ -88,7 +88,8 @@ def _mystery(match: Mystery) -> MysteryReply:
 
 @router.post("/mysteries", status_code=201, openapi_extra=KEYED)
 async def meet_a_mystery_host(request: Request, body: NewMystery = NewMystery()) -> MysteryReply:
-    key, owner = common.key(request), common.owner(request)
+    key = common.key(request)
+    owner = common.owner(request)
     return _mystery(await database(request).write(mystery.start, key, body.lineup, owner))
 
 
@@ -161,7 +162,8 @@ def _hosting(match: Hosting) -> HostingReply:
 
 @router.post("/hostings", status_code=201, openapi_extra=KEYED)
 async def be_the_host(request: Request, body: NewHosting = NewHosting()) -> HostingReply:
-    key, owner = common.key(request), common.owner(request)
+    key = common.key(request)
+    owner = common.owner(request)
     return _hosting(await database(request).write(hosting.start, key, body.mode, owner))
 
 

@@ -20,6 +20,7 @@ from app.store.transaction import Row, Transaction, insert_into, matching, selec
 
 Source = Literal["browser", "api"]
 RANDOM = SystemRandom()
+_GAMES_IN_A_PAGE = 250
 
 _BY_ID = select_by(tables.games, "id")
 _IN_HAND = select_by(tables.games, "owner").where(tables.games.c.finished_at.is_(None))
@@ -57,20 +58,34 @@ class Move:
 
 
 def pack(game: Game) -> dict[str, Any]:
-    state = {"placed": game.placed, "cars": game.cars, "knows": game.knows, "salt": game.salt}
+    state = {
+        "placed": game.placed,
+        "cars": game.cars,
+        "knows": game.knows,
+        "salt": game.salt,
+        "switch_door": game.switch_door,
+    }
     if seen := game.seen:
         state |= {"pick": seen.pick, "opened": seen.opened, "held": seen.held, "offered": seen.offered}
-    return {**state, "switch_door": game.switch_door}
+    return state
 
 
 def unpack(rules: Rules, state: dict[str, Any]) -> Game:
-    placed, seen = tuple(state["placed"]), None
-    if "pick" in state:
-        opened = tuple(state["opened"])
-        seen = Seen(
-            state["pick"], opened, tuple(state["held"]), state["offered"], bool(opened) and opened[-1] in placed
-        )
-    return Game(rules, placed, tuple(state["cars"]), state["knows"], state["salt"], seen, state["switch_door"])
+    return Game(
+        rules=rules,
+        placed=tuple(state["placed"]),
+        cars=tuple(state["cars"]),
+        knows=state["knows"],
+        salt=state["salt"],
+        seen=_unpack_seen(state) if "pick" in state else None,
+        switch_door=state["switch_door"],
+    )
+
+
+def _unpack_seen(state: dict[str, Any]) -> Seen:
+    opened = tuple(state["opened"])
+    showed_a_car = bool(opened) and opened[-1] in state["placed"]
+    return Seen(state["pick"], opened, tuple(state["held"]), offered=state["offered"], spoiled=showed_a_car)
 
 
 def from_row(row: Row) -> Record:
@@ -110,8 +125,13 @@ def in_hand(tx: Transaction, owner: str) -> list[Record]:
 def finished_page(*columns: str) -> Any:
     """Finished games in order, a page at a time after a serial number, so that no export holds them all."""
     table = tables.games
-    found = select(table).where(matching(table, *columns), table.c.serial > bindparam("after"))
-    return found.where(table.c.finished_at.is_not(None)).order_by(table.c.serial).limit(250)
+    return (
+        select(table)
+        .where(matching(table, *columns))
+        .where(table.c.serial > bindparam("after"), table.c.finished_at.is_not(None))
+        .order_by(table.c.serial)
+        .limit(_GAMES_IN_A_PAGE)
+    )
 
 
 def advance(tx: Transaction, record: Record, move: Move) -> bool:

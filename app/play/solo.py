@@ -1,5 +1,6 @@
 """Games outside classes. The id of such a game is all it takes to play it."""
 
+from dataclasses import dataclass
 from random import Random
 
 from sqlalchemy import select
@@ -32,15 +33,33 @@ def sealed_deal(tx: Transaction, key: str, rules: Rules) -> Game:
     return deal(rules, Random(derive(secret, f"deal {canonical.rules_id(rules)} {key}")))
 
 
-def start(
-    tx: Transaction, key: str, rules: Rules, pick: int | None, owner: str | None, source: Source, odds_shown: bool
-) -> Record:
+@dataclass(frozen=True)
+class Starter:
+    """Who starts a game, and how they see it."""
+
+    owner: str | None
+    source: Source
+    sees_odds: bool
+
+
+def start(tx: Transaction, key: str, rules: Rules, pick: int | None, starter: Starter) -> Record:
     if record := records.find(tx, game_id(key)):
         if record.game.rules != rules:
             raise Invalid("This key started a game with other rules. Use a new key for a new game.", "Idempotency-Key")
         return record
-    game = sealed_deal(tx, key, rules) if source == "browser" else deal(rules, RANDOM)
-    record = Record(game_id(key), game, owner, None, None, None, source, odds_shown, 0, tx.now)
+
+    record = Record(
+        id=game_id(key),
+        game=sealed_deal(tx, key, rules) if starter.source == "browser" else deal(rules, RANDOM),
+        owner=starter.owner,
+        class_code=None,
+        step=None,
+        group_number=None,
+        source=starter.source,
+        odds_shown=starter.sees_odds,
+        ordinal=0,
+        started_at=tx.now,
+    )
     if pick is not None:
         records.advance(tx, record, Move("pick", pick))
     _save(tx, record, new=True)
@@ -61,33 +80,38 @@ def note_odds_shown(tx: Transaction, game_id: str) -> None:
 
 
 def load(tx: Transaction, game_id: str) -> Record:
-    if (record := records.load(tx, game_id)).class_code:
+    record = records.load(tx, game_id)
+    if record.class_code:
         raise NotFound("That game belongs to a class. Join the class to play it.")
     return record
 
 
 def _save(tx: Transaction, record: Record, new: bool = False) -> None:
     if record.finished_at:
-        record.ordinal = stats.games_played(tx, record.owner, record.game.rules) + 1 if record.owner else 0
+        if record.owner:
+            record.ordinal = stats.games_played(tx, record.owner, record.game.rules) + 1
         stats.count(tx, record)
     records.save(tx, record, new)
 
 
 async def erase(database: Database, owner: str) -> None:
     """A page at a time, so that a long history never holds up other people's moves."""
-    while await database.write(_erase_some, owner):
+    while await database.write(erase_some, owner):
         pass
 
 
-def _erase_some(tx: Transaction, owner: str) -> bool:
-    """Erase a page of the owner's games, from everyone's statistics too. True while more remain."""
-    finished = [records.from_row(row) for row in tx.rows(FINISHED_PAGE, owner=owner, after=0)]
-    for record in finished:
-        stats.count(tx, record, -1)
-    for record in finished or records.in_hand(tx, owner):
+def erase_some(tx: Transaction, owner: str) -> bool:
+    """Erase a page of the owner's games, from everyone's statistics too. True while more may remain."""
+    page = tx.rows(FINISHED_PAGE, owner=owner, after=0)
+    for record in map(records.from_row, page):
+        stats.count(tx, record, sign=-1)
         tx.run(_DELETE_GAME, id=record.id)
-    if not finished:
-        tx.flush_counts()
-        tx.run(_DELETE_TALLIES, scope=owner)
-        tx.run(_DELETE_MATCHES, owner=owner)
-    return bool(finished)
+    if page:
+        return True
+
+    for record in records.in_hand(tx, owner):
+        tx.run(_DELETE_GAME, id=record.id)
+    tx.flush_counts()
+    tx.run(_DELETE_TALLIES, scope=owner)
+    tx.run(_DELETE_MATCHES, owner=owner)
+    return False

@@ -107,5 +107,7 @@ def for_rules(tx: Transaction, scope: str, rules: Rules, source: Source | None =
 
 
 def stats(tx: Transaction, scope: str, rules: Rules | None, source: Source | None, skip: int = 0) -> Stats:
-    chosen = [rules] if rules else [each for each, _ in most_played(tx, scope, source, skip)]
-    return Stats(games_played(tx, scope, rules, source), [for_rules(tx, scope, each, source) for each in chosen])
+    """For these rules or, with none, for a page of the most played."""
+    chosen = [rules] if rules else [played for played, _ in most_played(tx, scope, source, skip)]
+    by_rules = [for_rules(tx, scope, played, source) for played in chosen]
+    return Stats(games_played(tx, scope, rules, source), by_rules)

@@ -174,10 +174,16 @@ def _line(measures: Counter[str], with_expected: bool) -> Line:
     wins = measures["wins"]
     if not games:
         return Line(0, 0, None, None)
-    exact = (Fraction(amount, int(name[1:])) for name, amount in measures.items() if name[0] == "/")
-    mean = sum(exact, Fraction(measures[_ROUNDED], _ROUNDING)) / games
-    expected = Chance.of(mean, not measures[_ROUNDED]) if with_expected else None
+    expected = _mean_chance(measures, games) if with_expected else None
     return Line(games, wins, Chance.estimate(wins, games), expected)
+
+
+def _mean_chance(measures: Counter[str], games: int) -> Chance:
+    total = Fraction(measures[_ROUNDED], _ROUNDING)
+    for name, amount in measures.items():
+        if name.startswith("/"):
+            total += Fraction(amount, int(name.removeprefix("/")))
+    return Chance.of(total / games, exact=not measures[_ROUNDED])
 
 
 def switching(lines: Lines) -> list[Switching]:
@@ -209,14 +215,17 @@ def switch_share(switches: int, decisions: int, games: Sequence[Switching]) -> C
 
 
 def history(lines: Lines) -> Counter[Finished]:
-    found: Counter[Finished] = Counter()
-    for name, measures in lines.items():
-        if name.startswith("seen:"):
-            _, pick, doors = name.split(":")
-            opened = tuple(int(door) for door in doors.split(",") if door)
-            for car, count in measures.items():
-                found[Seen(int(pick), opened, (), bool(opened), int(car) in opened), (int(car),)] = count
-    return found
+    """How often each observation came with each place of the car."""
+    games: Counter[Finished] = Counter()
+    for name, cars in lines.items():
+        if not name.startswith("seen:"):
+            continue
+        _, pick, doors = name.split(":")
+        opened = tuple(int(door) for door in doors.split(",") if door)
+        for car, count in cars.items():
+            seen = Seen(int(pick), opened, offered=bool(opened), spoiled=int(car) in opened)
+            games[seen, (int(car),)] = count
+    return games
 
 
 def _sightings(lines: Lines, rules: Rules, secret_host: bool) -> list[Sighting]:
@@ -224,12 +233,12 @@ def _sightings(lines: Lines, rules: Rules, secret_host: bool) -> list[Sighting]:
     for (seen, (car,)), count in history(lines).items():
         if not seen.spoiled:
             cars[seen][car - 1] = count
-    return [
-        Sighting(
-            seen.pick, seen.opened, sum(counts), counts, None if secret_host else cached_posterior(rules, seen).chances
-        )
-        for seen, counts in sorted(cars.items(), key=lambda item: (item[0].pick, item[0].opened))
-    ]
+
+    sightings = []
+    for seen in sorted(cars, key=lambda seen: (seen.pick, seen.opened)):
+        posterior = None if secret_host else cached_posterior(rules, seen).chances
+        sightings.append(Sighting(seen.pick, seen.opened, sum(cars[seen]), cars[seen], posterior))
+    return sightings
 
 
 def breakdown(lines: Lines, rules: Rules, secret_host: bool = False) -> Breakdown:

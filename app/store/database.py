@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -35,6 +34,9 @@ class _Job:
 
 class _Spoilt(Exception):
     """A job failed after changing something, so its batch starts again without it."""
+
+    def __init__(self, job: _Job) -> None:
+        self.job = job
 
 
 class Database:
@@ -80,14 +82,21 @@ class Database:
         await self.write(lambda tx: tx.run(_BEAT, id=1, beat_at=tx.now))
 
     def _write_batches(self) -> None:
-        while (job := self._jobs.get()) is not None:
-            batch = [job]
-            while len(batch) < _MOST_IN_A_BATCH and not self._jobs.empty() and (job := self._jobs.get()):
-                batch.append(job)
+        while batch := self._next_batch():
             topics = self._commit(batch)
             if self._closed.is_set():
                 return
             self._loop.call_soon_threadsafe(self._answer, batch, topics)
+
+    def _next_batch(self) -> list[_Job]:
+        """Wait for one job, then take whatever else is queued."""
+        batch: list[_Job] = []
+        while len(batch) < _MOST_IN_A_BATCH and not (batch and self._jobs.empty()):
+            job = self._jobs.get()
+            if job is None:
+                break
+            batch.append(job)
+        return batch
 
     def _commit(self, jobs: list[_Job]) -> set[str]:
         while jobs:
@@ -97,7 +106,7 @@ class Database:
                         self._attempt(job, tx)
                 return tx.topics
             except _Spoilt as spoilt:
-                jobs = [job for job in jobs if job is not spoilt.args[0]]
+                jobs = [job for job in jobs if job is not spoilt.job]
             except Exception as error:
                 shared = unavailable(error) if is_outage(error, self.engine) else error
                 for job in jobs:
@@ -132,13 +141,16 @@ class Database:
         """Hear of changes made by other servers. A slow poll covers whatever is missed while reconnecting."""
         while not self._closed.is_set():
             try:
-                pooled = self.engine.raw_connection()
-                connection: Any = pooled.driver_connection
-                pooled.detach()
-                with connection:
-                    connection.execute(f"LISTEN {CHANNEL}")
-                    while not self._closed.is_set():
-                        for notice in connection.notifies(timeout=1):
-                            self._loop.call_soon_threadsafe(partial(self._on_change, notice.payload))
+                self._listen_until_cut_off()
             except (self.engine.dialect.loaded_dbapi.Error, SQLAlchemyError, RuntimeError):
                 self._closed.wait(0.5)
+
+    def _listen_until_cut_off(self) -> None:
+        pooled = self.engine.raw_connection()
+        connection: Any = pooled.driver_connection
+        pooled.detach()
+        with connection:
+            connection.execute(f"LISTEN {CHANNEL}")
+            while not self._closed.is_set():
+                for notice in connection.notifies(timeout=1):
+                    self._loop.call_soon_threadsafe(self._on_change, notice.payload)

@@ -45,12 +45,20 @@ def database_url(text: str) -> URL:
 
 def open_engine(text: str) -> Engine:
     url = database_url(text)
-    if url.drivername != "sqlite":
-        try:
-            options = {"connect_timeout": LOCK_WAIT_SECONDS, "tcp_user_timeout": 10_000}
-            return create_engine(url, isolation_level="AUTOCOMMIT", pool_pre_ping=True, connect_args=options)
-        except ImportError:
-            raise CannotStart('PostgreSQL needs its driver. In the project folder: pip install ".[postgres]"') from None
+    if url.drivername == "sqlite":
+        return _open_sqlite(url)
+    return _open_postgresql(url)
+
+
+def _open_postgresql(url: URL) -> Engine:
+    options = {"connect_timeout": LOCK_WAIT_SECONDS, "tcp_user_timeout": 10_000}
+    try:
+        return create_engine(url, isolation_level="AUTOCOMMIT", pool_pre_ping=True, connect_args=options)
+    except ImportError:
+        raise CannotStart('PostgreSQL needs its driver. In the project folder: pip install ".[postgres]"') from None
+
+
+def _open_sqlite(url: URL) -> Engine:
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
     engine = create_engine(
         url, isolation_level="AUTOCOMMIT", paramstyle="named", connect_args={"timeout": LOCK_WAIT_SECONDS}
@@ -65,12 +73,13 @@ def transaction(engine: Engine, write: bool = False) -> Iterator[Transaction]:
     with closing(engine.raw_connection()) as connection:
         cursor: Any = connection.cursor()
         try:
-            cursor.execute((BEGIN_WRITE if write else _BEGIN_READ)[name])
+            cursor.execute(BEGIN_WRITE[name] if write else _BEGIN_READ[name])
             tx = Transaction(cursor, engine.dialect)
             yield tx
             tx.flush_counts()
-            for topic in tx.topics if name == "postgresql" else ():
-                cursor.execute("SELECT pg_notify(%s, %s)", (CHANNEL, topic))
+            if name == "postgresql":
+                for topic in tx.topics:
+                    cursor.execute("SELECT pg_notify(%s, %s)", (CHANNEL, topic))
             cursor.execute("COMMIT")
         except engine.dialect.loaded_dbapi.Error:
             connection.invalidate()  # closing it rolls back, and the next request starts afresh

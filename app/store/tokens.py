@@ -11,7 +11,8 @@ import secrets
 
 from app.core.errors import Invalid
 
-SHORTEST_KEY, LONGEST_KEY = 22, 200
+SHORTEST_KEY = 22
+LONGEST_KEY = 200
 # No vowels, so no words, and nothing that looks like another character: 0 O Q, 1 I L, 2 Z, 5 S, 8 B, 6 G, U V.
 CODE_CHARACTERS = "CDFHJKMNPRTWXY3479"
 
@@ -26,12 +27,16 @@ def checked_key(key: str | None, field: str = "Idempotency-Key") -> str:
     return key or new_key()
 
 
+def _digest(key: str, purpose: str) -> bytes:
+    return hmac.digest(key.encode(), purpose.encode(), "sha256")
+
+
 def derive(key: str, purpose: str) -> str:
-    return base64.urlsafe_b64encode(hmac.digest(key.encode(), purpose.encode(), "sha256")[:24]).decode()
+    return base64.urlsafe_b64encode(_digest(key, purpose)[:24]).decode()
 
 
 def derive_id(key: str, purpose: str) -> str:
-    return hmac.digest(key.encode(), purpose.encode(), "sha256")[:16].hex()
+    return _digest(key, purpose)[:16].hex()
 
 
 def hashed(token: str) -> str:

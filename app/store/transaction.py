@@ -77,8 +77,11 @@ _ADD_TO_TALLY = upsert(tallies, adding="amount")
 
 @cache
 def _compiled(statement: Statement, dialect: Dialect) -> tuple[str, dict[str, Any]]:
-    compiled = (statement if isinstance(statement, ClauseElement) else statement(dialect)).compile(dialect=dialect)
-    return str(compiled), {name: value for name, value in (compiled.params or {}).items() if value is not None}
+    """The SQL, and the values that were written into the statement itself."""
+    clause = statement if isinstance(statement, ClauseElement) else statement(dialect)
+    compiled = clause.compile(dialect=dialect)
+    constants = {name: value for name, value in (compiled.params or {}).items() if value is not None}
+    return str(compiled), constants
 
 
 class Transaction:
@@ -121,11 +124,13 @@ class Transaction:
             self._counts[cell] += amount
 
     def flush_counts(self) -> None:
-        if self._counts:
-            names = tallies.c.keys()
-            rows = [dict(zip(names, (*cell, amount), strict=True)) for cell, amount in self._counts.items()]
-            self._cursor.executemany(_compiled(_ADD_TO_TALLY, self._dialect)[0], rows)
-            self._counts.clear()
+        if not self._counts:
+            return
+        names = tallies.c.keys()
+        rows = [dict(zip(names, (*cell, amount), strict=True)) for cell, amount in self._counts.items()]
+        sql, _ = _compiled(_ADD_TO_TALLY, self._dialect)
+        self._cursor.executemany(sql, rows)
+        self._counts.clear()
 
     def announce(self, *topics: str) -> None:
         """Wake the pages that follow these topics, on every server, once this commits."""

@@ -22,14 +22,20 @@ def is_local(host: str) -> bool:
 def lan_addresses() -> list[str]:
     """From the machine's interfaces, real ones first. Nothing is sent anywhere."""
     states = psutil.net_if_stats()
-    found = [
-        (name.lower().startswith(_VIRTUAL), not ipaddress.ip_address(each.address).is_private, each.address)
-        for name, addresses in psutil.net_if_addrs().items()
-        for each in addresses
-        if each.family == socket.AF_INET and name in states and states[name].isup
-        if not is_local(each.address) and not ipaddress.ip_address(each.address).is_link_local
-    ]
-    return [address for *_, address in sorted(found)]
+    ranked = []
+    for name, addresses in psutil.net_if_addrs().items():
+        if name not in states or not states[name].isup:
+            continue
+        is_virtual = name.lower().startswith(_VIRTUAL)
+        for address in addresses:
+            if address.family == socket.AF_INET and _reaches_a_network(address.address):
+                is_public = not ipaddress.ip_address(address.address).is_private
+                ranked.append((is_virtual, is_public, address.address))
+    return [address for *_, address in sorted(ranked)]
+
+
+def _reaches_a_network(address: str) -> bool:
+    return not is_local(address) and not ipaddress.ip_address(address).is_link_local
 
 
 def reachable_url(settings: Settings, browser_url: str | None = None) -> str | None:
@@ -38,9 +44,15 @@ def reachable_url(settings: Settings, browser_url: str | None = None) -> str | N
         return settings.public_url
     if browser_url and not is_local(urlsplit(browser_url).hostname or "localhost"):
         return browser_url.rstrip("/")
-    hosts = lan_addresses() if settings.listens_on in ("0.0.0.0", "::") else [settings.listens_on]
-    return http_url(hosts[0], settings.port) if hosts and not is_local(hosts[0]) else None
+
+    listens_everywhere = settings.listens_on in ("0.0.0.0", "::")
+    hosts = lan_addresses() if listens_everywhere else [settings.listens_on]
+    if not hosts or is_local(hosts[0]):
+        return None
+    return http_url(hosts[0], settings.port)
 
 
 def http_url(host: str, port: int) -> str:
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    if ":" in host:
+        return f"http://[{host}]:{port}"
+    return f"http://{host}:{port}"

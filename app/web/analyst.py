@@ -12,15 +12,16 @@ from typing import Any, ParamSpec, TypeVar
 import anyio
 from anyio import to_process
 
+from app.core import budgets
 from app.core.errors import TooMany, Unavailable
 from app.core.work import allowance
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-IN_PLACE_STEPS = 35_000
 _SHORT_REST = 0.004  # seconds, in which queued connections are accepted
-_PROCESSES, _WAITING = 2, 32
+_PROCESSES = 2
+_WAITING = 32
 
 
 class _Heavy(BaseException):
@@ -46,7 +47,7 @@ class Analyst:
         """Small work is done in place. Whatever turns out to be more starts again elsewhere."""
         try:
             async with self._turn():
-                with allowance(IN_PLACE_STEPS, _Heavy()):
+                with allowance(budgets.IN_PLACE, _Heavy()):
                     return work(*args, **kwargs)
         except _Heavy:
             return await self.run_apart(work, *args, **kwargs)
@@ -61,10 +62,13 @@ class Analyst:
             try:
                 yield
             finally:
-                if (took := perf_counter() - start) > _SHORT_REST:
-                    self._rested_at = (
-                        start + took + (took if self._in_place.statistics().tasks_waiting else _SHORT_REST)
-                    )
+                self._plan_a_rest(took=perf_counter() - start)
+
+    def _plan_a_rest(self, took: float) -> None:
+        if took <= _SHORT_REST:
+            return
+        others_wait = self._in_place.statistics().tasks_waiting > 0
+        self._rested_at = perf_counter() + (took if others_wait else _SHORT_REST)
 
     async def run_apart(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         if len(self._running) >= _PROCESSES + _WAITING:

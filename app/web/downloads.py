@@ -21,7 +21,9 @@ def attachment(name: str) -> dict[str, str]:
 
 
 def class_file(klass: Class, name: str) -> str:
-    return f"monty-{'rehearsal-' * klass.rehearsal}{klass.code}-{name}"
+    if klass.rehearsal:
+        return f"monty-rehearsal-{klass.code}-{name}"
+    return f"monty-{klass.code}-{name}"
 
 
 def csv_file(request: Request, sheet: Sheet, name: str) -> StreamingResponse:
@@ -36,10 +38,11 @@ def csv_file(request: Request, sheet: Sheet, name: str) -> StreamingResponse:
 
 
 async def workbook(request: Request, klass: Class) -> StreamingResponse:
-    found, folder = services(request), tempfile.TemporaryDirectory()
+    server = services(request)
+    folder = tempfile.TemporaryDirectory()
     path = Path(folder.name, "class.xlsx")
     try:
-        await found.analyst.run_apart(exports.write_workbook, found.settings.database, klass, path)
+        await server.analyst.run_apart(exports.write_workbook, server.settings.database, klass, path)
     except BaseException:
         folder.cleanup()
         raise

@@ -16,7 +16,8 @@ from app.web.statuses import HttpRefusal
 
 MAX_BODY = 2 * 1024 * 1024
 _POLICY = b"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; object-src 'none'"
-_ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
+_NO_SNIFFING = (b"x-content-type-options", b"nosniff")
+_ALWAYS = [_NO_SNIFFING, (b"referrer-policy", b"same-origin")]
 # Students' pages may sit in a course page's frame. Pages whose buttons change or erase things may not.
 _FRAMED = [*_ALWAYS, (b"content-security-policy", _POLICY)]
 _UNFRAMED = [*_ALWAYS, (b"content-security-policy", _POLICY + b"; frame-ancestors 'self'")]
@@ -24,6 +25,14 @@ _UNFRAMED = [*_ALWAYS, (b"content-security-policy", _POLICY + b"; frame-ancestor
 
 def too_large() -> Refusal:
     return HttpRefusal(413, f"The request is too large. Send at most {MAX_BODY // 2**20} MiB.")
+
+
+def _security_headers(path: str) -> list[tuple[bytes, bytes]]:
+    if path.startswith("/static/") and path.endswith((".css", ".js")):
+        return [_NO_SNIFFING]  # a policy applies only to documents
+    if path.startswith(("/teach", "/lessons", "/stats")):
+        return _UNFRAMED
+    return _FRAMED
 
 
 class Guard:
@@ -40,7 +49,7 @@ class Guard:
         # A proxy may pass the prefix on or strip it.
         if self.prefix and f"{scope['path']}/".startswith(f"{self.prefix}/"):
             scope["path"] = scope["path"].removeprefix(self.prefix) or "/"
-        extra = _UNFRAMED if scope["path"].startswith(("/teach", "/lessons", "/stats")) else _FRAMED
+        extra = _security_headers(scope["path"])
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -38,7 +38,8 @@ class _Channel:
     def __init__(self, load: Callable[[], Awaitable[Any]]) -> None:
         self.followers = 0
         self.latest: Snapshot[Any] | None = None
-        self.changed, self.published = asyncio.Event(), asyncio.Event()
+        self.changed = asyncio.Event()
+        self.published = asyncio.Event()
         self.task = asyncio.create_task(self._run(load))
 
     async def _run(self, load: Callable[[], Awaitable[Any]]) -> None:
@@ -60,8 +61,8 @@ class _Channel:
             self._wake()
 
     def _wake(self) -> None:
-        published, self.published = self.published, asyncio.Event()
-        published.set()
+        self.published.set()
+        self.published = asyncio.Event()
 
 
 class Hub:
@@ -98,7 +99,8 @@ class Hub:
         channels = self._channels[topic]
         if key not in channels or channels[key].task.done():
             channels[key] = _Channel(load)
-        channel, sent = channels[key], None
+        channel = channels[key]
+        sent = None
         channel.followers += 1
         try:
             if channel.changed.is_set():
@@ -107,15 +109,21 @@ class Hub:
                 if channel.latest is None or channel.latest is sent:
                     await channel.published.wait()
                 else:
-                    yield (sent := channel.latest)
+                    sent = channel.latest
+                    yield sent
         finally:
-            channel.followers -= 1
-            if not channel.followers:
-                channel.task.cancel()
-                if channels.get(key) is channel:
-                    del channels[key]
-                    if not channels:
-                        del self._channels[topic]
+            self._leave(topic, key, channel)
+
+    def _leave(self, topic: str, key: Hashable, channel: _Channel) -> None:
+        channel.followers -= 1
+        if channel.followers:
+            return
+        channel.task.cancel()
+        channels = self._channels.get(topic, {})
+        if channels.get(key) is channel:
+            del channels[key]
+            if not channels:
+                del self._channels[topic]
 
     def stream(
         self,
@@ -132,11 +140,13 @@ class Hub:
             with suppress(Refusal):
                 async with aclosing(self.follow(topic, key, load)) as snapshots:
                     async for snapshot in snapshots:
-                        if (text := render(snapshot)) in (None, last):
+                        text = render(snapshot)
+                        if text in (None, last):
                             # Comments never reach a page's script, which needs to notice silence.
                             yield _PING if for_page else KEEPALIVE_COMMENT
                         else:
-                            yield format_sse_event(data_str=(last := text))
+                            last = text
+                            yield format_sse_event(data_str=text)
             if for_page and not self.closed:
                 yield _GONE
 

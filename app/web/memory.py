@@ -2,7 +2,9 @@
 
 import gc
 
-_OBJECTS, _BYTES = 150_000, 16 * 2**20
+_OBJECTS = 150_000
+_BYTES = 16 * 2**20
+_SMALL_BODY = 4096
 
 
 def calm_the_collector() -> None:
@@ -19,7 +21,8 @@ class BodyMeter:
 
     def add(self, size: int) -> None:
         # Small bodies are left out, so that a class's moves never set off a pause.
-        self._bytes += size if size > 4096 else 0
+        if size > _SMALL_BODY:
+            self._bytes += size
         if self._bytes > _BYTES:
             self._bytes = 0
             gc.collect()

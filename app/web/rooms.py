@@ -22,15 +22,15 @@ def follow_class(
     own_step: int | None = None,
 ) -> Response:
     """An event for every move."""
-    found = services(request)
+    server = services(request)
 
     def unless_stale(snapshot: Snapshot[Overview]) -> str | None:
         return None if snapshot.value.klass.cue < klass.cue else render(snapshot)
 
-    return found.hub.stream(
+    return server.hub.stream(
         klass.topic,
         own_step,
-        lambda: found.database.read(results.overview, klass.code, own_step),
+        lambda: server.database.read(results.overview, klass.code, own_step),
         unless_stale,
         for_page,
     )
@@ -45,7 +45,7 @@ def follow_student(
     between: Callable[[Standing, Snapshot[Room]], str | None] | None = None,
 ) -> Response:
     """An event when this student's standing has passed `version`. Until it does again, `between` may give others."""
-    found = services(request)
+    server = services(request)
     code = start.klass.code
 
     def if_newer(snapshot: Snapshot[Room]) -> str | None:
@@ -62,6 +62,6 @@ def follow_student(
             return between(shared, snapshot)
         return None
 
-    return found.hub.stream(
-        start.klass.cue_topic, "room", lambda: found.database.read(progress.room, code), if_newer, for_page
+    return server.hub.stream(
+        start.klass.cue_topic, "room", lambda: server.database.read(progress.room, code), if_newer, for_page
     )

@@ -21,8 +21,8 @@ class Services:
 
 
 def services(request: Request) -> Services:
-    found: Services = request.scope["state"]["services"]
-    return found
+    running: Services = request.scope["state"]["services"]
+    return running
 
 
 def database(request: Request) -> Database:

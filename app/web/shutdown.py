@@ -12,7 +12,8 @@ from types import FrameType
 def on_exit_signal(*callbacks: Callable[[], None]) -> Iterator[None]:
     """Runs ahead of uvicorn's own handlers, in every worker."""
     loop = asyncio.get_running_loop()
-    signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    can_take_signals = threading.current_thread() is threading.main_thread()
+    signals = (signal.SIGINT, signal.SIGTERM) if can_take_signals else ()
 
     def handle(number: int, frame: FrameType | None) -> None:
         for callback in callbacks:

@@ -18,15 +18,19 @@ CREATIONS = parse("300 per 10 minutes")
 _GUESSING = "Too many wrong class codes have come from this address. Try again in ten minutes."
 
 
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
 class Throttle:
     def __init__(self) -> None:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     def _has_room(self, limit: RateLimitItem, request: Request) -> bool:
-        return self._limiter.test(limit, request.client.host if request.client else "")
+        return self._limiter.test(limit, _address(request))
 
     def _hit(self, limit: RateLimitItem, request: Request) -> bool:
-        return self._limiter.hit(limit, request.client.host if request.client else "")
+        return self._limiter.hit(limit, _address(request))
 
     def check_guess(self, request: Request) -> None:
         """For calls that take a code and no token. Those who hold a token are never held up."""
@@ -37,8 +41,11 @@ class Throttle:
         """Count a wrong code. Past the limit, a wrong code and a wrong token look alike."""
         if isinstance(refusal, WrongCode):
             self._hit(WRONG_CODES, request)
-        tells = isinstance(refusal, WrongCode | Unauthorized | Forbidden) and "code" in request.path_params
-        return TooMany(_GUESSING) if tells and not self._has_room(WRONG_CODES, request) else refusal
+        is_about_access = isinstance(refusal, WrongCode | Unauthorized | Forbidden)
+        tells_if_a_class_exists = is_about_access and "code" in request.path_params
+        if tells_if_a_class_exists and not self._has_room(WRONG_CODES, request):
+            return TooMany(_GUESSING)
+        return refusal
 
     def check_creation(self, request: Request) -> None:
         if not self._hit(CREATIONS, request):

@@ -77,7 +77,7 @@ def _with_record(tx: Transaction, sitter: Sitter, record: Record) -> Table:
 
 
 def start(tx: Transaction, sitter: Sitter, rules: Rules, key: str, pick: Move) -> Table:
-    record = solo.start(tx, key, rules, pick.door, sitter.owner, "browser", not sitter.hides_odds)
+    record = solo.start(tx, key, rules, pick.door, solo.Starter(sitter.owner, "browser", not sitter.hides_odds))
     # The key may have started this game already, in another tab and with another door.
     return _with_record(tx, sitter, solo.move(tx, record, pick))
 
