@@ -60,6 +60,8 @@ def read_chance(raw: object) -> Fraction:
     value = numbers.number(raw)
     if value > 1 and _BARE.fullmatch(spelling):
         value /= 100
+    if not 0 <= value <= 1:
+        raise ValueError("A chance lies between 0% and 100%. Give a percentage or a fraction, such as 10% or 1/10.")
     return numbers.probability(value)
 
 
@@ -77,6 +79,12 @@ def _just_missed(tx: Transaction, klass: Class, player: Player, step: int) -> bo
     """A first answer that crossed the instructor's Next still counts, unless results have come up since."""
     on_the_next = not klass.self_paced and step == klass.step - 1
     return on_the_next and not klass.shows_results() and of_player(tx, player, step) is None
+
+
+def is_saved(tx: Transaction, klass: Class, player: Player, number: int, raw: object) -> bool:
+    """Whether this very answer is the one that the player has given to a step."""
+    saved = of_player(tx, player, number)
+    return saved is not None and saved == _read(klass.step_at(number).question, raw)
 
 
 def of_player(tx: Transaction, player: Player, number: int) -> str | None:

@@ -1,7 +1,7 @@
 """Which charts a class has, and which of them is on show. The pages name and draw them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from app.classroom.model import Class
@@ -10,6 +10,7 @@ from app.core import explanation
 from app.core.seen import Seen
 
 MOST_ON_A_PHONE = 3
+_MAIN_CHARTS = 4
 
 
 class Kind(Enum):
@@ -182,7 +183,40 @@ def for_step(results: Results, number: int) -> list[Chart]:
     is_about_change = any(chart.kind is Kind.BEFORE_AND_AFTER for chart in charts)
     if is_about_change and results.switching:
         charts.append(SWITCHING)
-    return sorted(charts, key=lambda chart: (_rank(results, chart), chart.case))
+    charts.sort(key=lambda chart: (_rank(results, chart), chart.case))
+
+    # On any other step an empty chart is about to fill, and the explanation must not take its place.
+    if results.steps[number - 1].kind == "discuss":
+        charts.sort(key=lambda chart: _is_empty(results, chart))
+    return charts
+
+
+def _is_empty(results: Results, chart: Chart) -> bool:
+    if chart.kind in (Kind.SWITCHING, Kind.WHY):
+        return False
+    step = results.steps[chart.step - 1]
+    if step.question:
+        return not any(step.question.answers.values())
+    if chart.kind is Kind.HOST and step.mystery:
+        return not step.games and not step.mystery.host
+    if chart.kind is Kind.GROUPS:
+        return not any(group.results.if_switched.games for group in step.groups)
+    played = step.groups[chart.group].results
+    return played.games == played.spoiled.games
+
+
+def main(results: Results, number: int) -> list[Chart]:
+    """The few to offer first. One group's chart is never among them without its twins for the other groups."""
+    twins: dict[Chart, list[Chart]] = {}
+    for chart in for_step(results, number):
+        twins.setdefault(replace(chart, group=0), []).append(chart)
+
+    few: list[Chart] = []
+    for together in twins.values():
+        if few and len(few) + len(together) > _MAIN_CHARTS:
+            break
+        few += together
+    return few
 
 
 def step_in_hand(klass: Class, results: Results) -> int:

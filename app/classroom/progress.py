@@ -104,6 +104,14 @@ class Standing:
         return [number for number in completion.left_unfinished(self.klass, self.player) if number != self.number]
 
     @property
+    def passed_discussions(self) -> list[int]:
+        """Those that a homework student may read again."""
+        if not self.klass.self_paced or self.player.removed:
+            return []
+        passed = range(1, self.player.position)
+        return [number for number in passed if self.klass.step_at(number).kind == "discuss"]
+
+    @property
     def has_finished(self) -> bool:
         return completion.has_finished(self.klass, self.player, self.answer is not None)
 
@@ -151,6 +159,14 @@ def go_on(tx: Transaction, code: str, token: str | None, number: int) -> Standin
     player.move_to(destination)
     model.save_player(tx, klass, player, cue=is_detour)
     return standing(tx, klass, player)
+
+
+def answer_and_go_on(tx: Transaction, code: str, token: str | None, step: int, raw: object, number: int) -> Standing:
+    """Both or neither. Sent twice, it finds its answer saved, and passes."""
+    klass, player = access.as_player(tx, code, token)
+    if not answers.is_saved(tx, klass, player, step, raw):
+        answers.answer(tx, klass, player, step, raw)
+    return go_on(tx, code, token, number)
 
 
 def _destination(before: Standing, asked: int) -> int:

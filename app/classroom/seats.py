@@ -1,6 +1,7 @@
 """Joining, and what an instructor does to a seat. A seat belongs to its token: a name never reclaims one."""
 
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Annotated
 
 from sqlalchemy import func, select
@@ -23,6 +24,7 @@ MOVE_MINUTES = 15
 _INSERT = insert_into(players)
 _LAST_SEAT = select(func.max(players.c.seat)).where(matching(players, "class_code"), players.c.seat > 0)
 _BY_ID = select_by(players, "id", "class_code")
+_IDS = select(players.c.seat, players.c.student_id).where(matching(players, "class_code"), players.c.removed == 0)
 _MOVING = select_by(players, "move_hash")
 
 Name = Annotated[str, line(MAX_NAME)]
@@ -59,6 +61,31 @@ def belongs_to(player: Player, name: str, student_id: str) -> bool:
     if player.student_id:
         return folded(player.student_id) == folded(student_id)
     return folded(player.name) == folded(name)
+
+
+@lru_cache(maxsize=4 * MAX_PLAYERS)
+def _comparable(student_id: str) -> str:
+    return folded(student_id)
+
+
+def sharing_an_id(ids: dict[int, str]) -> dict[int, int]:
+    """Given IDs by seat: each seat whose ID another has too, with the lowest such other seat."""
+    first_with: dict[str, int] = {}
+    sharing: dict[int, int] = {}
+    for seat, student_id in sorted(ids.items()):
+        if not student_id:
+            continue
+        first = first_with.setdefault(_comparable(student_id), seat)
+        if first != seat:
+            sharing[seat] = first
+            sharing.setdefault(first, seat)
+    return sharing
+
+
+def repeats_an_id(tx: Transaction, code: str, seat: int) -> bool:
+    """Whether an earlier seat has the same student ID as this one."""
+    ids = {row["seat"]: row["student_id"] for row in tx.rows(_IDS, class_code=code)}
+    return sharing_an_id(ids).get(seat, seat) < seat
 
 
 def check_joinable(klass: Class, now: float) -> None:

@@ -79,7 +79,8 @@ def test_only_the_right_roles_get_in(stored, route):
     player, classmate, removed = klass.join(), klass.join(), klass.join()
     klass.seat(removed, removed=True)
     actors = (stored, klass.instructor, klass.projector, player, classmate, removed, other.instructor, other.join())
-    names = {"code": klass.code, "player_id": player.id, "sheet": "games", "key": "1.1", "ending": "svg"}
+    names = {"code": klass.code, "player_id": player.id, "sheet": "games"}
+    names |= {"key": "1.stay_or_switch.1", "ending": "svg"}
     names["game_id"] = player.post(f"{klass.path}/games", pick=1)["id"]
     if route.endswith("/answers"):
         klass.set(step=2)

@@ -90,6 +90,8 @@ def teach_the_classic_lesson(device, check=assert_usable):
     for page in students:
         expect(page.locator("#seat")).to_contain_text("Exact chance of winning in these same games")
     check(sam), check(console)
+    console.evaluate("scrollTo(0, 0)")
+    assert_in_view(console, "#chart .chart")
     go_to(console, 6)
     for page in students:
         expect(page.locator("#odds")).to_contain_text("1/3")

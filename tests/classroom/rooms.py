@@ -2,7 +2,7 @@
 
 from app.classroom import access, control, exports, games, progress, results, seats
 from app.classroom.control import Changes, NewClass
-from app.classroom.seats import NewPlayer
+from app.classroom.seats import NewPlayer, SeatChanges
 from app.play.records import Move
 from app.store.tokens import new_key
 
@@ -35,6 +35,9 @@ class Room:
 
     def join_to_test(self):
         return Student(self, seats.join_as_test_student(self.tx, self.code, self.token).token)
+
+    def change_seat(self, student, **changes):
+        return seats.change(self.tx, self.code, self.token, student.player.id, SeatChanges(**changes))
 
     def rows(self, name):
         sheet = exports.sheets(self.klass)[name]

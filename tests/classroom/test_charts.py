@@ -117,3 +117,23 @@ def test_the_homework_console_opens_on_the_furthest_results(new_room):
     assert Console(room.overview, Search()).panel.key == "1.answers"
     work_until(room, room.join(), 4)
     assert Console(room.overview, Search()).panel.key == "4.stay_or_switch.1"
+
+
+@pytest.mark.parametrize(("lesson", "played", "discussion"), [("classic", 6, 9), ("knowledge", 2, 5)])
+def test_a_discussion_never_opens_on_a_question_that_was_skipped(new_room, lesson, played, discussion):
+    room = new_room(lesson=lesson)
+    work_until(room, room.join(), played)
+    room.set(step=discussion)
+    assert charts.on_projector(room.klass, room.results).kind in (Kind.STAY_OR_SWITCH, Kind.SWITCHING)
+
+
+def test_a_play_step_waits_for_its_games_and_does_not_open_on_the_explanation(new_room):
+    room = new_room()
+    assert charts.chosen(room.klass, room.results).kind is Kind.STAY_OR_SWITCH
+
+
+def test_the_console_offers_a_chart_for_every_group_or_for_none(new_room):
+    room = new_room(lesson="knowledge")
+    for student in (room.join(), room.join()):
+        work_until(room, student, 3)
+    assert [chart.key for chart in charts.main(room.results, 3)] == ["2.groups", "2.why.1.2", "2.why.2.2"]

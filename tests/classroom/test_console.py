@@ -108,6 +108,16 @@ def test_deleting_says_so_and_leaves_no_rehearsal_to_go_back_to(teacher, console
     assert teacher.get(str(rehearsal).replace("/teach/", "/join/")).status_code == 404
 
 
+def test_a_rehearsal_leads_back_to_its_class(teacher, console):
+    assert f'href="{console}">Back to the real class' in teacher.post(f"{console}/rehearse").text
+
+
+def test_two_classes_of_one_lesson_can_be_told_apart(teacher):
+    teacher.post("/teach", data={"lesson": "classic", "self_paced": "yes"})
+    page = teacher.get("/teach").text
+    assert (page.count("open · homework"), page.count("Started <time")) == (1, 2)
+
+
 def test_the_command_deletes_rehearsals_too(api, klass):
     rehearsal = klass.instructor.post(f"{klass.path}/rehearsals")
     command = [sys.executable, "-m", "app", "delete-class", klass.code, "--database", api.server.database]

@@ -7,6 +7,7 @@ from app.pages import render
 from app.pages.classes import panels
 from app.pages.classes.console_view import Console, Search
 from app.pages.wording import class_sentences as sentences
+from app.pages.wording import formats as f
 
 CHANCE = {"kind": "question", "question": "chance"}
 CHOICE = {"kind": "question"}
@@ -94,3 +95,34 @@ def test_teaching_notes_keep_their_paragraphs_and_stay_text(new_room):
         "Ask &lt;b&gt;why&lt;/b&gt;.\nWait.",
         "Then explain.",
     ]
+
+
+def test_groups_side_by_side_print_the_exact_chances_and_the_spoiled_games(new_room):
+    room = new_room(steps=[{"kind": "play", "groups": [{"name": "A"}, {"name": "B", "rules": {"host": "fall"}}]}])
+    games = room.join().play(40) + room.join().play(40)
+    spoiled = sum(played.record.game.outcome == "spoiled" for played in games)
+    classic, blind = figure(room, "1.groups").bars
+    assert classic.text.endswith("% · exact 2/3")
+    assert blind.text.endswith(f"% · exact 1/2 · {spoiled} more spoiled")
+
+
+def test_where_the_car_was_headlines_the_opened_door_where_it_matters(new_room):
+    room = new_room(rules={"host": "crawl"})
+    cars = [played.record.game.cars[0] for played in room.join().play(50)]
+    right = cars.count(1)
+    opened_2 = right + cars.count(3)
+    share = f.percent(right / opened_2, 0)
+
+    chart = figure(room, "1.sightings.1")
+    assert [bar.text for bar in chart.bars] == [f"{right} of {opened_2} · {share}", f"0 of {cars.count(2)} · 0%"]
+    assert chart.title == (
+        f"A pick of door 1 was right in {share} of games when he opened door 2, and 0% when he opened door 3"
+    )
+
+
+def test_where_the_car_was_pools_the_games_where_only_the_pick_matters(new_room):
+    room = new_room(rules={"prior": [3, 2, 1], "host": "max_entropy"})
+    sam = room.join()
+    for door in (1, 2) * 15:
+        sam.finish(sam.pick(door))
+    assert figure(room, "1.sightings.1").title.startswith("The car was behind the first pick in")

@@ -29,7 +29,7 @@ def test_a_chance_is_read_as_it_was_meant(typed, meant):
 
 @pytest.mark.parametrize("typed", ["150", "150%", "150 percent", full_width("150%"), "3/2", "3 in 2", "60/40", "-5"])
 def test_what_is_no_chance_is_refused(typed):
-    with pytest.raises(ValueError, match="1/3"):
+    with pytest.raises(ValueError, match="between 0% and 100%"):
         read_chance(typed)
 
 

@@ -140,10 +140,10 @@ def test_homework_shows_its_heading_its_closing_time_and_that_it_is_finished(vis
     page = join(visitor, klass, "Sam")
     assert ("Warm up</h1>" in page.text, closes_at in page.text, "Next step" in page.text) == (True, True, False)
 
-    page = act(visitor, page, step=2)
+    page = act(visitor, page, go_to=2)
     assert ("Go back and finish step 1" in page.text, "You have finished" in page.text) == (True, False)
-    page = act(visitor, act(visitor, act(visitor, page, step=1), door=1), door=1)
-    page = visitor.post(page.url.path, data={"step": 2})
+    page = act(visitor, act(visitor, act(visitor, page, go_to=1), door=1), door=1)
+    page = visitor.post(page.url.path, data={"go_to": 2})
     assert page.text.index("You have finished") < page.text.index("<figure")
 
 
@@ -152,3 +152,64 @@ def test_the_end_of_a_class_makes_no_claim_about_switching(visitor, api):
     seat = join(visitor, klass, "Sam").url
     klass.set(ended=True)
     assert "switching wins" not in html.unescape(visitor.get(seat).text)
+
+
+def saved_answers(klass):
+    return [row["answer"] for row in klass.instructor.rows(f"{klass.path}/answers.csv")]
+
+
+def test_next_step_takes_a_corrected_answer_along_or_stays_to_say_why_not(visitor, api):
+    klass = Class(api, steps=[{"kind": "question", "question": "chance"}, {"kind": "discuss"}], self_paced=True)
+    page = act(visitor, join(visitor, klass, "Sam"), answer="50")
+    assert "Next step" in re.search(r'<form id="question-1".*?</form>', page.text, re.DOTALL)[0]
+
+    refused = act(visitor, page, answer="150", go_to=2).text
+    assert ("Step 1 of 2" in refused, "between 0% and 100%" in refused, 'value="150"' in refused) == (True, True, True)
+    assert saved_answers(klass) == ["0.5"]
+
+    sent_twice = [act(visitor, page, answer="3/4", go_to=2).text for _ in range(2)]
+    assert all("Step 2 of 2" in text and "not saved" not in text for text in sent_twice)
+    assert "Your answer was not saved" in act(visitor, page, answer="1/4", go_to=2).text
+    assert saved_answers(klass) == ["0.75"]
+
+
+def test_next_step_with_an_empty_box_keeps_the_saved_answer(visitor, api):
+    klass = Class(api, steps=[{"kind": "question", "question": "chance"}, {"kind": "discuss"}], self_paced=True)
+    page = act(visitor, join(visitor, klass, "Sam"), answer="50")
+    assert "Step 2 of 2" in act(visitor, page, answer=" ", go_to=2).text
+    assert saved_answers(klass) == ["0.5"]
+
+
+def test_a_passed_discussion_can_be_read_again_and_no_other_step_can(visitor, api):
+    steps = [{"kind": "question"}, {"kind": "discuss"}, {"kind": "question"}, {"kind": "discuss"}]
+    page = join(visitor, Class(api, steps=steps, self_paced=True), "Sam")
+    seat = page.url.path
+    page = act(visitor, act(visitor, page, answer="stay"), go_to=2)
+    assert page.text.index("the whole class’s games") < page.text.index("<figure") < page.text.index("Next step")
+
+    assert f'href="{seat}?read=2"' in act(visitor, page, go_to=3).text
+    again = visitor.get(f"{seat}?read=2").text
+    assert ("<figure" in again, "Back to step 3" in again, "<form" in again, "2/3" in again) == (
+        True,
+        True,
+        False,
+        False,
+    )
+    assert {visitor.get(f"{seat}?read={number}").url for number in (1, 3, 4, 40)} == {page.url}
+
+
+def test_a_second_seat_with_one_id_is_given_and_told_what_to_do(visitor, api):
+    klass = Class(api, ask_student_id=True)
+    klass.join("Maria", student_id="ab7")
+    assert "already had a seat" not in join(visitor, klass, "Sam", student_id="1").text
+    assert "already had a seat" in join(visitor, klass, "Maria", student_id="AB7").text
+    assert names(klass) == ["Maria", "Sam", "Maria"]
+
+
+def test_the_old_phone_of_a_moved_seat_gets_a_way_on(visitor, api):
+    klass = Class(api)
+    page = join(visitor, klass, "Sam")
+    offer = klass.instructor.post(f"{klass.path}/players/{page.url.path.rpartition('/')[2]}/move-code")
+    api.post("/seats", move_code=offer["move_code"])
+    for text in (visitor.get(page.url).text, act(visitor, page, door=1).text):
+        assert ("This seat has moved" in text, "Type a seat code" in text, "A goat" in text) == (True, True, False)

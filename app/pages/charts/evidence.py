@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import combinations
 
 from app.classroom.results import StepResults
 from app.core.chance import Chance, difference
@@ -14,6 +15,7 @@ from app.pages.wording.class_sentences import group_names
 from app.play.tally import Breakdown, Sighting
 
 _MOST_BARS = 6
+_LONGEST_FRACTION = 6
 _ROW_LENGTHS = (10, 15, 20, 25)
 _SCORED_AS_SWITCHES = "Every deal that came to a free choice is scored as a switch."
 
@@ -32,15 +34,49 @@ def _sighting_bar(case: Sighting) -> Bar:
     label = f"Picked {case.pick}, no offer"
     if case.opened:
         label = f"Picked {case.pick}, opened {' then '.join(map(str, case.opened))}"
-    counts = [f"door {door}: {count:,}" for door, count in enumerate(case.cars, 1) if door not in case.opened]
+    behind_pick = case.cars[case.pick - 1]
+    text = f"{behind_pick:,} of {case.games:,} · {_share_behind_pick(case)}"
     exact = case.posterior[case.pick - 1] if case.posterior else None
-    return Bar(label, Chance.estimate(case.cars[case.pick - 1], case.games), "stay", exact, " · ".join(counts))
+    return Bar(label, Chance.estimate(behind_pick, case.games), "stay", exact, text)
+
+
+def _share_behind_pick(case: Sighting) -> str:
+    return f.percent(case.cars[case.pick - 1] / case.games, 0)
+
+
+def _exact_chance_of_pick(case: Sighting) -> float:
+    assert case.posterior
+    return case.posterior[case.pick - 1].value
+
+
+def _telling_pair(cases: list[Sighting]) -> tuple[Sighting, Sighting] | None:
+    """Two openings after one pick whose exact odds differ. Of such pairs, that whose rarer case has the most games."""
+    known = [case for case in cases if case.opened and case.posterior]
+    pairs = [
+        (one, other)
+        for one, other in combinations(known, 2)
+        if one.pick == other.pick and _exact_chance_of_pick(one) != _exact_chance_of_pick(other)
+    ]
+    return max(pairs, key=lambda pair: min(case.games for case in pair), default=None)
+
+
+def _sightings_headline(cases: list[Sighting], shown: list[Sighting]) -> str:
+    if pair := _telling_pair(shown):
+        one, other = pair
+        return (
+            f"A pick of door {one.pick} was right in {_share_behind_pick(one)} of games when he opened "
+            f"{f.doors(one.opened)}, and {_share_behind_pick(other)} when he opened {f.doors(other.opened)}"
+        )
+    behind_pick = sum(case.cars[case.pick - 1] for case in cases)
+    games = sum(case.games for case in cases)
+    return f"The car was behind the first pick in {behind_pick:,} of {f.count(games, 'game')}"
 
 
 def where_the_car_was(played: Breakdown, prefix: str) -> Bars:
     cases = played.sightings
     commonest = sorted(cases, key=lambda case: -case.games)[:_MOST_BARS]
-    bars = [_sighting_bar(case) for case in cases if case in commonest]
+    shown = [case for case in cases if case in commonest]
+    bars = [_sighting_bar(case) for case in shown]
 
     notes = []
     if len(cases) > _MOST_BARS:
@@ -48,9 +84,7 @@ def where_the_car_was(played: Breakdown, prefix: str) -> Bars:
     if played.spoiled.games:
         notes.append("Games in which the host showed the car are left out.")
 
-    behind_pick = sum(case.cars[case.pick - 1] for case in cases)
-    games = sum(case.games for case in cases)
-    title = f"{prefix}The car was behind the first pick in {behind_pick:,} of {f.count(games, 'game')}"
+    title = prefix + _sightings_headline(cases, shown)
     return Bars(title, bars, "Games with the car behind the pick", " ".join(notes), mark="exact posterior")
 
 
@@ -101,9 +135,19 @@ def _with_gap(bar: Bar, first: Chance) -> Bar:
     return replace(bar, text=f"{bar.text} · {_points(gap)} ({_interval(gap)})")
 
 
+def _group_bar(name: str, played: Breakdown) -> Bar:
+    bar = outcomes.line_bar(name, played.if_switched, "switch")
+    facts = [bar.text if bar.value or not played.games else "no free choice yet"]
+    if bar.exact:
+        facts.append(f"exact {f.chance(bar.exact, _LONGEST_FRACTION)}")
+    if played.spoiled.games:
+        facts.append(f"{played.spoiled.games:,} more spoiled" if bar.value else f"{played.spoiled.games:,} spoiled")
+    return replace(bar, text=" · ".join(facts))
+
+
 def groups_side_by_side(step: StepResults) -> Bars:
     lines = [group.results.if_switched for group in step.groups]
-    bars = [outcomes.line_bar(name, line, "switch") for name, line in zip(group_names(step), lines, strict=True)]
+    bars = [_group_bar(name, group.results) for name, group in zip(group_names(step), step.groups, strict=True)]
     rates = [line.rate for line in lines if line.rate]
 
     title = _range_headline(rates)

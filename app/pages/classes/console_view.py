@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from app.classroom import charts, completion
+from app.classroom import charts, completion, seats
 from app.classroom.lessons import Step
 from app.classroom.model import Class, Player
 from app.classroom.results import Overview, Results, StepResults
@@ -21,7 +21,6 @@ from app.play.export import moment
 
 _LISTED = 60
 _FEW_ENOUGH_TO_SCAN = 12
-_MAIN_CHARTS = 4
 _LONG_NOTES = 500
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
@@ -63,6 +62,7 @@ class ChartButton:
 class StudentRow:
     player: Player
     progress: str
+    same_id: str | None
 
 
 def _toggle(name: str, is_on: bool, turn_on: str, turn_off: str, warning: str | None = None) -> Button:
@@ -84,6 +84,7 @@ class Console:
         chart = charts.chosen(self.klass, self.results)
         self.panel = Panel(chart, self.results) if chart else None
 
+        self._sharing_an_id = seats.sharing_an_id({player.seat: player.student_id for player in overview.present})
         self._matching = overview.roster
         if search.find:
             self._matching = [player for player in overview.roster if search.matches(player)]
@@ -124,8 +125,8 @@ class Console:
 
         secrets = [step for step in self.results.steps[: self.klass.reach] if step.mystery and not step.mystery.host]
         if secrets:
-            warning = "Every student will see who the host is. Reveal him?" if self.klass.self_paced else None
-            buttons.append(Button("reveal_host", "yes", "Reveal the host", warning))
+            question = "Every student will see who the host is. Reveal him?"
+            buttons.append(Button("reveal_host", "yes", "Reveal the host", question))
 
         warning = None
         if any(step.games for step in secrets):
@@ -163,7 +164,7 @@ class Console:
     def chart_buttons(self) -> tuple[list[ChartButton], list[ChartButton]]:
         """The few for the step in hand, and all the others."""
         number = charts.step_in_hand(self.klass, self.results)
-        main = [Panel(chart, self.results) for chart in charts.for_step(self.results, number)[:_MAIN_CHARTS]]
+        main = [Panel(chart, self.results) for chart in charts.main(self.results, number)]
         uses = Counter(panel.name for panel in main)
         few = [ChartButton(panel.key, panel.name if uses[panel.name] == 1 else panel.full_name) for panel in main]
 
@@ -187,7 +188,24 @@ class Console:
     @property
     def students(self) -> list[StudentRow]:
         listed = self._matching[self.search.skip : self.search.skip + _LISTED]
-        return [StudentRow(player, self._progress(player)) for player in listed]
+        return [StudentRow(player, self._progress(player), self._same_id(player)) for player in listed]
+
+    @property
+    def repeated_ids(self) -> str | None:
+        """The list shows only some of a large class, so the seats are named above it too."""
+        if not self._sharing_an_id:
+            return None
+        named = ", ".join(map(str, sorted(self._sharing_an_id)[:_FEW_ENOUGH_TO_SCAN]))
+        if len(self._sharing_an_id) > _FEW_ENOUGH_TO_SCAN:
+            named += ", …"
+        return (
+            f"Some seats repeat a student ID: {named}. "
+            "If a student has joined twice, move their first seat to the new device and remove the second."
+        )
+
+    def _same_id(self, player: Player) -> str | None:
+        other = self._sharing_an_id.get(player.seat)
+        return None if other is None else f"Same ID as seat {other}"
 
     @property
     def no_students(self) -> str:

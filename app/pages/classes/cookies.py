@@ -85,3 +85,12 @@ def keep_seat(request: Request, response: Response, seated: Seated, typed_name: 
         forget_ticket(request, response, held[0])
     value = f"{seated.token}.{_mark(typed_name)}"
     return render.set_cookie(request, response, f"{_SAT}{seated.code}_{seated.seat}", value, "/join")
+
+
+def keep_id_has_a_seat(request: Request, response: Response, seated: Seated) -> None:
+    """Found out once, on joining, so that no move has to ask."""
+    render.set_cookie(request, response, "id_has_a_seat", "yes", seat_path(seated.code, seated.id))
+
+
+def id_has_a_seat(request: Request) -> bool:
+    return "id_has_a_seat" in request.cookies

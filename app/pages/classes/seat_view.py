@@ -1,5 +1,6 @@
 """What a student's page shows, made ready for its templates."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
@@ -18,6 +19,7 @@ from app.pages.charts import odds as odds_figures
 from app.pages.classes import cookies
 from app.pages.game import stage
 from app.pages.game.seal import Seal, seal
+from app.pages.wording import class_sentences as sentences
 from app.pages.wording import formats as f
 from app.pages.wording import words
 from app.play import records
@@ -60,6 +62,22 @@ class Way(NamedTuple):
     primary: bool = False
 
 
+class Discussion(NamedTuple):
+    """A link to one that a homework student has passed."""
+
+    step: int
+    heading: str
+    path: str
+
+
+class OwnGames(NamedTuple):
+    stayed: int
+    stay_wins: int
+    switched: int
+    switch_wins: int
+    others: list[str]  # a sentence for each other way in which games ended
+
+
 @dataclass(frozen=True)
 class Seat:
     path: str
@@ -72,9 +90,11 @@ class Seat:
     question: Question | None
     story: str | None
     suspects: list[tuple[str, str]]
-    own_games: dict[str, int] | None
+    own_games: OwnGames | None
     has_finished: bool
     ways: list[Way]
+    discussions: list[Discussion]
+    about_charts: list[str]
 
 
 def is_at_the_table(now: Standing) -> bool:
@@ -95,7 +115,6 @@ def seat(now: Standing, prefix: str) -> Seat:
     table = _table(now, prefix) if is_at_the_table(now) else None
     result = now.record.id if now.record and table and table.again else None
     state = "removed" if now.player.removed else now.state
-    counts = now.player.in_step(now.number)
     return Seat(
         path=path,
         address=forms.link(path, game=result) if result else path,
@@ -107,10 +126,43 @@ def seat(now: Standing, prefix: str) -> Seat:
         question=_question(now),
         story=words.story(now.rules) if table and now.rules else None,
         suspects=_suspects(now) if table and not now.rules else [],
-        own_games=counts if counts.get("games") and not now.player.removed else None,
+        own_games=_own_games(now),
         has_finished=now.has_finished and not now.player.removed,
         ways=_ways(now) if _takes_part(now) else [],
+        discussions=[
+            Discussion(number, now.klass.step_at(number).heading, forms.link(path, read=number))
+            for number in now.passed_discussions
+        ],
+        about_charts=about_charts(now, now.number) if shows_charts(now) else [],
     )
+
+
+def about_charts(now: Standing, number: int) -> list[str]:
+    notes = []
+    if now.klass.self_paced:
+        notes.append("The charts show the whole class’s games and answers so far.")
+    if now.player.is_test:
+        notes.append("A test student’s games and answers count nowhere, so yours are not in the charts.")
+        if any(step.kind == "mystery" for step in now.klass.lesson.steps[:number]):
+            notes.append("A mystery host is named only once a real student has played him, or you reveal him.")
+    return notes
+
+
+def _own_games(now: Standing) -> OwnGames | None:
+    counts = Counter(now.player.in_step(now.number))
+    if not counts["games"] or now.player.removed:
+        return None
+
+    others = []
+    if counts["forced"]:
+        others.append(f"You had to move in {f.count(counts['forced'], 'game')}, and won {counts['forced_wins']:,}.")
+    if counts["no_offer"]:
+        others.append(
+            f"You had no offer in {f.count(counts['no_offer'], 'game')}, and won {counts['no_offer_wins']:,}."
+        )
+    if counts["spoiled"]:
+        others.append(f"A shown car spoiled {f.count(counts['spoiled'], 'game')}.")
+    return OwnGames(counts["stay"], counts["stay_wins"], counts["switch"], counts["switch_wins"], others)
 
 
 def _suspects(now: Standing) -> list[tuple[str, str]]:
@@ -150,7 +202,7 @@ def _question(now: Standing) -> Question | None:
     return Question(
         text=QUESTIONS[step.question],
         story=words.story(step.rules),
-        premise=None if step.question == "seen_before" else "He has shown only goats, and the choice is yours.",
+        premise=sentences.premise(step),
         options=OPTIONS.get(step.question, {}),
         said=_said(now),
         may_change=may_change,

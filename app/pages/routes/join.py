@@ -133,4 +133,8 @@ async def join(request: Request) -> Response:
         klass = await database(request).read(access.find_class, form.get("code")) if code_was_right else None
         return await _form_page(request, form, klass, refusal)
     response = render.redirect(request, cookies.seat_path(seated.code, seated.id))
+    if form.get("student_id"):
+        is_second_seat = await database(request).read(seats.repeats_an_id, seated.code, seated.seat)
+        if is_second_seat:
+            cookies.keep_id_has_a_seat(request, response, seated)
     return cookies.keep_seat(request, response, seated, form.get("name"))

@@ -59,7 +59,7 @@ class Screen:
     def is_crowded(self) -> bool:
         """Whether it takes smaller type to fit."""
         if self.figure is None:
-            return len(self.heading) > _LONG_HEADING or len(self.story) > _LONG_STORY
+            return len(self.heading) > _LONG_HEADING or len(self.story) + len(self.premise or "") > _LONG_STORY
         # The note is in type about half the size of the title's.
         return len(self.figure.title) + len(self.figure.note) / 2 > _LONG_CAPTION
 
@@ -88,6 +88,10 @@ class Screen:
         if self.step.groups:
             return f"You are in one of {len(self.step.groups)} groups. Your phone says which."
         return words.story(self.step.rules)
+
+    @property
+    def premise(self) -> str | None:
+        return sentences.premise(self.step)
 
     @property
     def done(self) -> int:

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from app.classroom import access, games, progress, results, secrecy
 from app.classroom.lessons import MAX_STEPS
+from app.classroom.model import Class
 from app.classroom.progress import Room, Standing
 from app.classroom.results import Results
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn, Refusal
@@ -44,29 +45,33 @@ def _without_an_old_result(tx: Transaction, now: Standing) -> Standing:
     return now
 
 
-def _draw_charts(request: Request, now: Standing, found: Results) -> Markup:
-    shown = panels.for_phone(now.klass, found, now.number)
+def _draw_charts(request: Request, klass: Class, summed: Results, number: int) -> Markup:
+    shown = panels.for_phone(klass, summed, number)
     return Markup(render.html(request, "class/results.html", panels=shown))
+
+
+async def _charts_of_step(request: Request, klass: Class, number: int, own_step: int | None) -> Markup:
+    server = services(request)
+    snapshot = await server.hub.recent(
+        (klass.code, klass.cue, own_step), lambda: server.database.read(results.overview, klass.code, own_step)
+    )
+    charts: Markup = snapshot.once(number, lambda: _draw_charts(request, klass, snapshot.value.results, number))
+    return charts
 
 
 async def _recent_charts(request: Request, now: Standing) -> Markup | None:
     if not seat_view.shows_charts(now):
         return None
-    server = services(request)
-    code = now.klass.code
-    own_step = secrecy.own_step(now.klass, now.player)
-    snapshot = await server.hub.recent(
-        (code, now.klass.cue, own_step), lambda: server.database.read(results.overview, code, own_step)
-    )
-    charts: Markup = snapshot.once(now.number, lambda: _draw_charts(request, now, snapshot.value.results))
-    return charts
+    return await _charts_of_step(request, now.klass, now.number, secrecy.own_step(now.klass, now.player))
 
 
 def _room_charts(request: Request, now: Standing, snapshot: Snapshot[Room]) -> Markup | None:
     found = snapshot.value.results.get(secrecy.own_step(now.klass, now.player))
     if not found or not seat_view.shows_charts(now):
         return None
-    charts: Markup = snapshot.once((now.klass.cue, now.number), lambda: _draw_charts(request, now, found))
+    charts: Markup = snapshot.once(
+        (now.klass.cue, now.number), lambda: _draw_charts(request, now.klass, found, now.number)
+    )
     return charts
 
 
@@ -80,19 +85,29 @@ def _charts_alone(now: Standing, charts: Markup) -> str:
 
 async def _show(request: Request, outcome: _Outcome, status: int = 200, form: Form | None = None) -> Response:
     context = _context(request, outcome.now, await _recent_charts(request, outcome.now), form)
+    context["id_has_a_seat"] = cookies.id_has_a_seat(request)
     return render.live(request, "class/seat.html", "class/seat_page.html", status, notice=outcome.notice, **context)
 
 
 def _act(tx: Transaction, code: str, token: str | None, form: Form) -> _Outcome:
+    if "go_to" in form.values:
+        return _Outcome(_go_on(tx, code, token, form))
     step = form.whole("step", 1, MAX_STEPS)
     if "door" in form.values:
         return _move(tx, code, token, step, form)
-    if "answer" not in form.values:
-        return _Outcome(progress.go_on(tx, code, token, step))
     now = progress.answer(tx, code, token, step, form.get("answer"))
     if step != now.number:
         return _Outcome(now, f"Your answer to step {step} was saved.")
     return _Outcome(now)
+
+
+def _go_on(tx: Transaction, code: str, token: str | None, form: Form) -> Standing:
+    """Whatever is in the answer box goes along, since a question cannot be reopened."""
+    destination = form.whole("go_to", 1, MAX_STEPS)
+    typed = form.get("answer")
+    if not typed:
+        return progress.go_on(tx, code, token, destination)
+    return progress.answer_and_go_on(tx, code, token, form.whole("step", 1, MAX_STEPS), typed, destination)
 
 
 def _move(tx: Transaction, code: str, token: str | None, step: int, form: Form) -> _Outcome:
@@ -117,13 +132,22 @@ def _move(tx: Transaction, code: str, token: str | None, step: int, form: Form) 
 def _why_not(form: Form, refusal: Refusal) -> str:
     if "door" in form.values:
         return moves.refused(refusal)
-    if "answer" in form.values:
+    if form.get("answer"):
         return f"Your answer was not saved. {refusal.message}"
     return refusal.message
 
 
+def _seat_is_gone(request: Request, refusal: Forbidden) -> Response:
+    if render.is_partial(request):
+        return render.error_page(request, refusal)
+    return render.page(request, "class/seat_moved.html", 403, code=cookies.code_in(request))
+
+
 async def _show_refusal(request: Request, code: str, form: Form, refusal: Refusal) -> Response:
-    now = await database(request).read(_load, code, _token(request), form.get("game"))
+    try:
+        now = await database(request).read(_load, code, _token(request), form.get("game"))
+    except Forbidden as lost:
+        return _seat_is_gone(request, lost)
     # What was typed belongs only in the box of the question that it was typed for.
     typed = Form({"answer": form.values.get("answer", "")}) if form.get("step") == str(now.number) else None
     if typed and refusal.field == "answer":
@@ -147,8 +171,30 @@ async def act(request: Request, code: str) -> Response:
 async def seat_page(request: Request, code: str) -> Response:
     if not _token(request):
         return render.page(request, "class/no_cookies.html", 401, code=cookies.code_in(request))
-    now = await database(request).read(_load, code, _token(request), request.query_params.get("game", ""))
+    try:
+        now = await database(request).read(_load, code, _token(request), request.query_params.get("game", ""))
+    except Forbidden as lost:
+        return _seat_is_gone(request, lost)
+    if "read" in request.query_params:
+        return await _read_again(request, now, forms.query(request).whole("read", 1, MAX_STEPS))
     return await _show(request, _Outcome(now))
+
+
+async def _read_again(request: Request, now: Standing, number: int) -> Response:
+    """A passed discussion as a student on it sees it, so it gives away nothing new. The student stays in place."""
+    path = cookies.seat_path(now.klass.code, now.player.id)
+    if number not in now.passed_discussions:
+        return render.redirect(request, path)
+    return render.page(
+        request,
+        "class/discussion.html",
+        now=now,
+        path=path,
+        number=number,
+        heading=now.klass.step_at(number).heading,
+        about_charts=seat_view.about_charts(now, number),
+        charts=await _charts_of_step(request, now.klass, number, own_step=number),
+    )
 
 
 @router.get("/class/{code}/{player_id}/live")

@@ -16,6 +16,7 @@ from app.pages import forms, render
 from app.pages.classes import cookies
 from app.pages.forms import Form
 from app.pages.wording import formats as f
+from app.play.export import moment
 from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web.services import database, services
@@ -43,6 +44,7 @@ def closing_time(form: Form) -> datetime:
 class _OwnClass:
     klass: Class
     about: str
+    started: datetime | None
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,11 @@ def _own_classes(tx: Transaction, taught: dict[str, str]) -> list[_OwnClass]:
         klass = access.find_class(tx, code)
         if klass and token and access.is_instructor(klass, token):
             facts = [klass.code, klass.state(tx.now)]
+            if klass.self_paced:
+                facts.append("homework")
             if klass.rehearsal:
                 facts.append("rehearsal")
-            own.append(_OwnClass(klass, " · ".join(facts)))
+            own.append(_OwnClass(klass, " · ".join(facts), moment(klass.created_at)))
     return sorted(own, key=lambda each: -each.klass.created_at)
 
 

@@ -25,6 +25,13 @@ def group_names(step: StepResults) -> list[str]:
     ]
 
 
+def premise(step: Step) -> str | None:
+    """What a question takes as given. Without it, many hosts' questions have another answer."""
+    if step.kind != "question" or step.question == "seen_before":
+        return None
+    return "He has shown only goats, and the choice is yours."
+
+
 def how_many_are_done(step: Step, done: int, players: int) -> str:
     if not players:
         return "Nobody has joined yet"
