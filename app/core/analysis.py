@@ -5,20 +5,25 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
-from app.core import closed_forms, observations
+from app.core import budgets, closed_forms, costs, observations
 from app.core.chance import Chance
 from app.core.errors import TooMuchWork
-from app.core.numbers import ZERO
+from app.core.exact import ZERO
 from app.core.posterior import entropy, possible
 from app.core.rules import Rules, Weights
 from app.core.seen import Seen
 from app.core.simulation import games_that_fit, simulate
-from app.core.strategy import STAY, SWITCH, Plan, Strategy, pick_weights
+from app.core.strategy import STAY, SWITCH, Picks, Plan, Strategy, pick_weights
 from app.core.walk import Outcome, Walk, mix
-from app.core.work import REQUEST_STEPS, affordable, allowance, spend
+from app.core.work import affordable, allowance, spend
 
 ALWAYS_EXACT_DOORS = 6
 TOO_COSTLY = "An exact answer would cost too much. Use fewer doors or stages. Up to 6 doors are always exact."
+_ENTROPY_UNDEFINED = "For one car, one stage."
+
+# For an estimate.
+_FEWEST_GAMES = 100
+_MOST_GAMES = 10**6
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Analysis:
 
 @dataclass(frozen=True)
 class _Figures:
+    """Of one strategy."""
+
     win: Chance | None = None
     given_offer: Chance | None = None
     given_decision: Chance | None = None
@@ -59,34 +66,40 @@ def analyse(
     rules: Rules, pick: int | Weights | None = 1, plan: Strategy | None = None, steps: float | None = None
 ) -> Analysis:
     """`steps` bounds the work, for an answer that is only one figure among many."""
-    steps = steps or REQUEST_STEPS * (100 if rules.doors <= ALWAYS_EXACT_DOORS else 1)
     picks = pick_weights(rules, pick)
     plans = {"stay": STAY.plan(rules), "switch": SWITCH.plan(rules), "best": None}
     if plan:
         plans["plan"] = plan.plan(rules, "plan")
-    figures = {each: _figures(rules, picks, each, steps / (6 if each else 3)) for each in dict.fromkeys(plans.values())}
-    found = {name: figures[each] for name, each in plans.items()}
-    notes = {name: each.note for name, each in found.items() if each.note}
-    before = entropy(rules.prior_weights) if rules.cars == 1 else None
-    after = found["best"].entropy_bits if rules.cars == rules.stages == 1 else None
-    if after is None:
-        notes["conditional_entropy_bits"] = TOO_COSTLY if rules.cars == rules.stages == 1 else "For one car, one stage."
+
+    by_name = _figures_by_name(rules, picks, plans, steps or _budget(rules))
+    notes = {name: figures.note for name, figures in by_name.items() if figures.note}
+
+    prior_bits = entropy(rules.prior_weights) if rules.cars == 1 else None
+    bits_left = by_name["best"].entropy_bits
+    if not _has_conditional_entropy(rules):
+        bits_left = None
+        notes["conditional_entropy_bits"] = _ENTROPY_UNDEFINED
+    elif bits_left is None:
+        notes["conditional_entropy_bits"] = TOO_COSTLY
+
     return Analysis(
-        win=Wins(**{name: each.win for name, each in found.items()}),
-        win_given_offer=Wins(**{name: each.given_offer for name, each in found.items()}),
-        win_given_decision=Wins(**{name: each.given_decision for name, each in found.items()}),
-        no_offer=Chance.of(_no_offer(rules, picks)[0]),
-        spoiled=found["plan" if plan else "stay"].spoiled,
-        spoiled_by_strategy=Wins(**{name: each.spoiled for name, each in found.items()}),
-        prior_entropy_bits=before,
-        conditional_entropy_bits=after,
-        mutual_information_bits=None if before is None or after is None or rules.reshuffle else max(0, before - after),
+        win=Wins(**{name: figures.win for name, figures in by_name.items()}),
+        win_given_offer=Wins(**{name: figures.given_offer for name, figures in by_name.items()}),
+        win_given_decision=Wins(**{name: figures.given_decision for name, figures in by_name.items()}),
+        no_offer=Chance.of(1 - _offer(rules, _pick_is_car(rules, picks))),
+        spoiled=by_name.get("plan", by_name["stay"]).spoiled,
+        spoiled_by_strategy=Wins(**{name: figures.spoiled for name, figures in by_name.items()}),
+        prior_entropy_bits=prior_bits,
+        conditional_entropy_bits=bits_left,
+        mutual_information_bits=_mutual_information(rules, prior_bits, bits_left),
         notes=notes,
     )
 
 
-def exact_win(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> Chance | None:
-    return (_exact(rules, picks, plan, steps) or _Figures()).win
+def exact_win(rules: Rules, picks: Picks, plan: Plan | None, steps: float) -> Chance | None:
+    """Over all games. None if it would cost too much."""
+    figures = _exact_figures(rules, picks, plan, steps)
+    return figures.win if figures else None
 
 
 def win_when_deciding(rules: Rules, plan: Plan | None, steps: float) -> Chance | None:
@@ -94,100 +107,159 @@ def win_when_deciding(rules: Rules, plan: Plan | None, steps: float) -> Chance |
     return _figures(rules, pick_weights(rules, None), plan, steps).given_decision
 
 
-def wins_by_first_door(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> dict[int, Chance]:
+def wins_by_first_door(rules: Rules, picks: Picks, plan: Plan | None, steps: float) -> dict[int, Chance]:
     """The chance of a win given the first door opened. Empty if it would cost too much."""
-    opens, wins = defaultdict[int, Fraction](Fraction), defaultdict[int, Fraction](Fraction)
+    opens = defaultdict[int, Fraction](Fraction)
+    opens_and_wins = defaultdict[int, Fraction](Fraction)
     try:
         with allowance(steps, TooMuchWork(TOO_COSTLY)):
             walk = Walk(rules, plan)
             for pick, weight in picks.items():
                 for door, chance, part in walk.by_first_door(pick):
                     opens[door] += weight * chance
-                    wins[door] += weight * part.win
+                    opens_and_wins[door] += weight * part.win
     except TooMuchWork:
         return {}
-    return {door: Chance.of(wins[door] / chance) for door, chance in opens.items()}
+    return {door: Chance.of(opens_and_wins[door] / opens[door]) for door in opens}
 
 
-def _figures(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> _Figures:
-    if found := _exact(rules, picks, plan, steps):
-        return found
-    if plan is None or (games := min(10**6, games_that_fit(rules, picks, plan, affordable(steps) / 2))) < 100:
+def _budget(rules: Rules) -> float:
+    if rules.doors <= ALWAYS_EXACT_DOORS:
+        return budgets.FEW_DOORS_ANALYSIS
+    return budgets.REQUEST
+
+
+# --- Exact, or else estimated
+
+
+def _figures_by_name(rules: Rules, picks: Picks, plans: dict[str, Plan | None], steps: float) -> dict[str, _Figures]:
+    """A plan that goes by two names is worked out once."""
+    by_plan = {}
+    for plan in dict.fromkeys(plans.values()):
+        share = budgets.for_a_plan(steps) if plan else budgets.for_best_play(steps)
+        by_plan[plan] = _figures(rules, picks, plan, share)
+    return {name: by_plan[plan] for name, plan in plans.items()}
+
+
+def _figures(rules: Rules, picks: Picks, plan: Plan | None, steps: float) -> _Figures:
+    if exact := _exact_figures(rules, picks, plan, steps):
+        return exact
+    if plan is None:
         return _Figures(note=TOO_COSTLY)
+
+    games = games_that_fit(rules, picks, plan, budgets.for_an_estimate(affordable(steps)))
+    if games < _FEWEST_GAMES:
+        return _Figures(note=TOO_COSTLY)
+    return _estimated_figures(rules, picks, plan, min(games, _MOST_GAMES))
+
+
+def _estimated_figures(rules: Rules, picks: Picks, plan: Plan, games: int) -> _Figures:
     run = simulate(rules, picks, plan, games, seed=0)
-    wins, offers = sum(door.wins for door in run.by_first_opened), games - run.no_offer
+    offers = games - run.no_offer
+    decisions = offers - run.spoiled
+    wins_after_offer = sum(door.wins for door in run.by_first_opened)
     return _Figures(
-        Chance.estimate(run.wins, games),
-        Chance.estimate(wins, offers) if offers else None,
-        Chance.estimate(wins, offers - run.spoiled) if offers > run.spoiled else None,
-        Chance.estimate(run.spoiled, games),
+        win=Chance.estimate(run.wins, games),
+        given_offer=Chance.estimate(wins_after_offer, offers) if offers else None,
+        given_decision=Chance.estimate(wins_after_offer, decisions) if decisions else None,
+        spoiled=Chance.estimate(run.spoiled, games),
         note=f"Estimated from {games:,} simulated games. {TOO_COSTLY}",
     )
 
 
-def _exact(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> _Figures | None:
-    always = rules.symmetric and (plan or rules.stages == 1)
+def _exact_figures(rules: Rules, picks: Picks, plan: Plan | None, steps: float) -> _Figures | None:
+    is_promised_exact = rules.symmetric and (plan or rules.stages == 1)
+    if is_promised_exact:
+        steps = math.inf
+
     try:
-        with allowance(math.inf if always else steps, TooMuchWork(TOO_COSTLY)):
-            win, spoiled, bits = outcome(rules, picks, plan)
-            if plan is None and rules.cars == rules.stages == 1:
-                bits += _doubt_without_offer(rules, picks)
+        with allowance(steps, TooMuchWork(TOO_COSTLY)):
+            win_after_offer, spoiled, bits_left = outcome(rules, picks, plan)
+            if plan is None and _has_conditional_entropy(rules):
+                bits_left += _doubt_without_offer(rules, picks)
     except TooMuchWork:
         return None
-    no_offer, unoffered_win = _no_offer(rules, picks)
-    offer = 1 - no_offer
+
+    pick_is_car = _pick_is_car(rules, picks)
+    offer = _offer(rules, pick_is_car)
+    decision = offer - spoiled
+    win_without_offer = pick_is_car * (1 - rules.host.offers_if_right)
     return _Figures(
-        Chance.of(win + unoffered_win),
-        Chance.of(win / offer) if offer else None,
-        Chance.of(win / (offer - spoiled)) if offer > spoiled else None,
-        Chance.of(spoiled),
-        bits,
+        win=Chance.of(win_after_offer + win_without_offer),
+        given_offer=Chance.of(win_after_offer / offer) if offer else None,
+        given_decision=Chance.of(win_after_offer / decision) if decision else None,
+        spoiled=Chance.of(spoiled),
+        entropy_bits=bits_left,
     )
 
 
-def outcome(rules: Rules, picks: dict[int, int], plan: Plan | None) -> Outcome:
+# --- The mathematics
+
+
+def outcome(rules: Rules, picks: Picks, plan: Plan | None) -> Outcome:
     """By the cheapest method that is right for these rules. Games with no offer add nothing."""
     if plan and closed_forms.chain_applies(rules):
         return closed_forms.chain(rules, _pick_is_car(rules, picks), plan)
+
     if rules.symmetric:
         picks = {1: 1}
     if plan is None and rules.stages == 1 and rules.chooses_evenly:
-        each = [(weight, _best_in_one_stage(rules, pick)) for pick, weight in picks.items()]
+        by_pick = [(weight, _best_in_one_stage(rules, pick)) for pick, weight in picks.items()]
     else:
         walk = Walk(rules, plan)
-        each = [(weight, walk.outcome(pick)) for pick, weight in picks.items()]
-    return mix(each, sum(picks.values()))
+        by_pick = [(weight, walk.outcome(pick)) for pick, weight in picks.items()]
+    return mix(by_pick, sum(picks.values()))
 
 
 def _best_in_one_stage(rules: Rules, pick: int) -> Outcome:
-    win, decided, bits = ZERO, ZERO, 0.0
-    for count, found in observations.in_any_order(rules, pick):
-        chance = count * found.evidence
-        decided += chance
-        win += chance * Fraction(max(found.weights) * rules.cars, sum(found.weights))
-        bits += float(chance) * (found.entropy_bits or 0)
-    return Outcome(win, 1 - _no_offer(rules, {pick: 1})[0] - decided, bits)
+    """Whatever the host shows, take the likeliest door."""
+    win = decision = ZERO
+    bits_left = 0.0
+    for alike, posterior in observations.in_any_order(rules, pick):
+        chance = alike * posterior.evidence
+        likeliest = Fraction(max(posterior.weights) * rules.cars, sum(posterior.weights))
+        decision += chance
+        win += chance * likeliest
+        bits_left += float(chance) * (posterior.entropy_bits or 0)
+
+    spoiled = _offer(rules, rules.prior_of(pick)) - decision
+    return Outcome(win, spoiled, bits_left)
 
 
-def _pick_is_car(rules: Rules, picks: dict[int, int]) -> Fraction:
+def _pick_is_car(rules: Rules, picks: Picks) -> Fraction:
+    """The chance that the first pick hides a car."""
     prior = rules.prior_weights
     hits = sum(weight * prior[pick - 1] for pick, weight in picks.items())
     return Fraction(hits * rules.cars, sum(picks.values()) * sum(prior))
 
 
-def _no_offer(rules: Rules, picks: dict[int, int]) -> tuple[Fraction, Fraction]:
-    """The chance of no offer, and of no offer with the car already in hand."""
-    right = _pick_is_car(rules, picks)
-    win = right * (1 - rules.host.offers_if_right)
-    return win + (1 - right) * (1 - rules.host.offers_if_wrong), win
+def _offer(rules: Rules, pick_is_car: Fraction) -> Fraction:
+    """The chance that a switch is offered."""
+    return pick_is_car * rules.host.offers_if_right + (1 - pick_is_car) * rules.host.offers_if_wrong
 
 
-def _doubt_without_offer(rules: Rules, picks: dict[int, int]) -> float:
+def _has_conditional_entropy(rules: Rules) -> bool:
+    return rules.cars == 1 and rules.stages == 1
+
+
+def _doubt_without_offer(rules: Rules, picks: Picks) -> float:
+    """What games with no offer add to the conditional entropy."""
     if rules.host.offers_if_right == rules.host.offers_if_wrong == 1:
         return 0.0
-    picks, bits = picks if rules.prior else {1: 1}, 0.0
+    if not rules.prior:
+        picks = {1: 1}
+
+    total = sum(picks.values())
+    bits = 0.0
     for pick, weight in picks.items():
-        spend(rules.doors * 2)
-        if found := possible(rules, Seen(pick, offered=False)):
-            bits += weight / sum(picks.values()) * float(found.evidence) * (found.entropy_bits or 0)
+        spend(costs.doubt_without_offer(rules))
+        if posterior := possible(rules, Seen(pick, offered=False)):
+            bits += weight / total * float(posterior.evidence) * (posterior.entropy_bits or 0)
     return bits
+
+
+def _mutual_information(rules: Rules, prior_bits: float | None, bits_left: float | None) -> float | None:
+    """H(car) − H(car | all that was seen). After a reshuffle the two are about different placings."""
+    if prior_bits is None or bits_left is None or rules.reshuffle:
+        return None
+    return max(0, prior_bits - bits_left)

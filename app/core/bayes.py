@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from app.core import numbers
+from app.core import costs, numbers, numerals
 from app.core.errors import Impossible, Invalid
-from app.core.numbers import ZERO, on_common_denominator
+from app.core.exact import ZERO, on_common_denominator
 from app.core.work import spend
 
 MAX_HYPOTHESES = 100
@@ -27,10 +27,10 @@ def read_priors(raw: object) -> tuple[int, ...]:
     values = [numbers.weight(item) for item in items]
     if len(values) == 1 and values[0] < 1:
         raise ValueError(ONE_HYPOTHESIS)
-    if any(map(numbers.is_percentage, items)) and not _add_up_to_one(values):
-        total = f"{Decimal(f'{float(100 * sum(values)):.12g}'):,f}"
+    if any(map(numerals.is_percentage, items)) and not _add_up_to_one(values):
+        total = Decimal(f"{float(100 * sum(values)):.12g}")
         raise ValueError(
-            f"These priors add up to {total}%, not 100%. Make them add up, "
+            f"These priors add up to {total:,f}%, not 100%. Make them add up, "
             "or leave out the % signs to use them as weights."
         )
     return weights
@@ -54,24 +54,39 @@ class Update:
     evidence: Fraction
 
 
-def update(weights: Sequence[int], likelihood: Sequence[Fraction]) -> Update:
-    if len(weights) != len(likelihood):
-        raise Invalid(f"Give one likelihood for each hypothesis: {len(weights)}, not {len(likelihood)}.", "likelihood")
-    spend(len(weights) * sum(each.denominator.bit_length() for each in likelihood) / 20)
-    prior = [Fraction(weight, sum(weights)) for weight in weights]
-    product = [before * each for before, each in zip(prior, likelihood, strict=True)]
-    if not (evidence := sum(product, ZERO)):
+def update(weights: Sequence[int], likelihoods: Sequence[Fraction]) -> Update:
+    """Posterior = prior × likelihood ÷ evidence, where the evidence is the sum of the products."""
+    if len(weights) != len(likelihoods):
+        raise Invalid(f"Give one likelihood for each hypothesis: {len(weights)}, not {len(likelihoods)}.", "likelihood")
+    spend(costs.bayes_update(likelihoods))
+
+    total = sum(weights)
+    priors = [Fraction(weight, total) for weight in weights]
+    products = [prior * likelihood for prior, likelihood in zip(priors, likelihoods, strict=True)]
+    evidence = sum(products, ZERO)
+    if not evidence:
         raise Impossible("No hypothesis can produce this evidence. Give a possible one a likelihood above 0.")
-    return Update(prior, list(likelihood), product, [each / evidence for each in product], evidence)
+
+    posteriors = [product / evidence for product in products]
+    return Update(priors, list(likelihoods), products, posteriors, evidence)
 
 
 def whole_cases(shares: Sequence[Fraction], least: int = 100, most: int = _MOST_CASES) -> int | None:
     """A round number of cases of which each share is a whole count, if there is one small enough to picture."""
     if any(share.denominator > most for share in shares):
         return None
-    common = on_common_denominator(shares)[1]
-    rounds = (math.lcm(common, step) for step in (least, 10))
-    cases = next((each for each in rounds if each <= 10 * least), common)
+
+    _, fewest = on_common_denominator(shares)
+    cases = _rounder(fewest, least)
     while cases < least:
         cases *= 10
     return cases if cases <= most else None
+
+
+def _rounder(cases: int, least: int) -> int:
+    """A multiple of `cases` that is also one of `least`, or else of 10, unless that makes it much larger."""
+    for unit in (least, 10):
+        multiple = math.lcm(cases, unit)
+        if multiple <= 10 * least:
+            return multiple
+    return cases

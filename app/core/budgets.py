@@ -25,8 +25,27 @@ EQUILIBRIUM_OBSERVATIONS = REQUEST / 6
 # Searching for a few observations to show as examples. A shorter list will do.
 EXAMPLE_OBSERVATIONS = 200_000
 
+# Playing games until one reaches its last decision, to show as an example. This one counts doors weighed, not steps.
+EXAMPLE_GAME_DOORS = 300_000
+
 # What an empty ration still pays for, so that a closed form is never refused.
 CLOSED_FORM = 500
+
+
+def for_a_plan(analysis: float) -> float:
+    """An analysis has up to three plans, which share half of it."""
+    return analysis / 6
+
+
+def for_best_play(analysis: float) -> float:
+    """Best play looks down every branch, so it gets as much as two plans."""
+    return analysis / 3
+
+
+def for_an_estimate(figure: float) -> float:
+    """A simulation comes on top of the exact attempt that ran out."""
+    return figure / 2
+
 
 # --- The lab
 

@@ -21,12 +21,12 @@ _ID_LENGTH = 24
 
 
 def facts(settings: Rules | Host) -> Facts:
-    found = {}
+    changed = {}
     for field in fields(settings):
         value = getattr(settings, field.name)
         if value != field.default:
-            found[field.name] = _plain(field.name, value)
-    return found
+            changed[field.name] = _plain(field.name, value)
+    return changed
 
 
 def _plain(name: str, value: object) -> object:
@@ -37,15 +37,20 @@ def _plain(name: str, value: object) -> object:
     return value
 
 
-def host_from(found: Facts) -> Host:
-    settings = {name: Fraction(value) if name in _CHANCES else _frozen(value) for name, value in found.items()}
-    return Host(**settings)  # type: ignore[arg-type]
+def host_from(stored: Facts) -> Host:
+    return Host(**{name: _setting(name, value) for name, value in stored.items()})
 
 
-def rules_from(found: Facts) -> Rules:
-    settings = {name: _frozen(value) for name, value in found.items()}
-    settings["host"] = host_from(found.get("host", {}))
+def rules_from(stored: Facts) -> Rules:
+    settings = {name: _frozen(value) for name, value in stored.items()}
+    settings["host"] = host_from(stored.get("host", {}))
     return Rules(**settings)
+
+
+def _setting(name: str, value: Any) -> Any:
+    if name in _CHANCES:
+        return Fraction(value)
+    return _frozen(value)
 
 
 def _frozen(value: Any) -> Any:

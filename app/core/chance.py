@@ -25,28 +25,41 @@ class Chance:
 
     @classmethod
     def of(cls, value: Fraction | int, exact: bool = True) -> Self:
-        short = value.denominator < TOO_LARGE and (exact or value in (0, 1))
-        return cls(value.numerator / value.denominator, str(value) if short else None)
+        """Rounding never gives 0 or 1, so those are exact even where the rest are not."""
+        decimal = value.numerator / value.denominator
+        is_exact = exact or value in (0, 1)
+        if is_exact and value.denominator < TOO_LARGE:
+            return cls(decimal, str(value))
+        return cls(decimal, None)
 
     @classmethod
     def estimate(cls, hits: float, trials: float) -> Self:
         """With Wilson's interval, which stays honest for few trials and for rates near 0 or 1."""
-        rate, spread = hits / trials, Z_95**2 / trials
+        rate = hits / trials
+        spread = Z_95**2 / trials
         centre = (rate + spread / 2) / (1 + spread)
         margin = math.sqrt(max(0.0, rate * (1 - rate)) * spread + spread**2 / 4) / (1 + spread)
-        return cls(rate, None, centre - margin if hits else 0.0, centre + margin if hits < trials else 1.0)
+
+        # At the ends, floating point would miss 0 or 1 by a hair.
+        low = centre - margin if hits else 0.0
+        high = centre + margin if hits < trials else 1.0
+        return cls(rate, None, low, high)
 
     @property
     def interval(self) -> tuple[float, float]:
-        return (self.value, self.value) if self.low is None or self.high is None else (self.low, self.high)
+        if self.low is None or self.high is None:
+            return self.value, self.value
+        return self.low, self.high
 
 
 def difference(first: Chance, second: Chance) -> Chance:
     """First minus second, with Newcombe's interval for two independent Wilson estimates."""
-    (low_1, high_1), (low_2, high_2) = first.interval, second.interval
+    first_low, first_high = first.interval
+    second_low, second_high = second.interval
+
     gap = first.value - second.value
-    below = math.hypot(first.value - low_1, high_2 - second.value)
-    above = math.hypot(high_1 - first.value, second.value - low_2)
+    below = math.hypot(first.value - first_low, second_high - second.value)
+    above = math.hypot(first_high - first.value, second.value - second_low)
     return Chance(gap, None, gap - below, gap + above)
 
 

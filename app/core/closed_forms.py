@@ -2,8 +2,10 @@
 
 import math
 from fractions import Fraction
+from typing import NamedTuple
 
-from app.core.numbers import ZERO, on_common_denominator
+from app.core import costs
+from app.core.exact import ONE, ZERO, on_common_denominator
 from app.core.rules import Rules
 from app.core.strategy import Plan
 from app.core.walk import Outcome
@@ -22,37 +24,71 @@ def chain_applies(rules: Rules) -> bool:
 
 def chain(rules: Rules, pick_is_car: Fraction, plan: Plan) -> Outcome:
     """The outcome of a fixed plan over all games, by a two-state recurrence across the stages."""
-    right, wrong = pick_is_car * rules.host.offers_if_right, (1 - pick_is_car) * rules.host.offers_if_wrong
+    offered_with_car = pick_is_car * rules.host.offers_if_right
+    offered_with_goat = (1 - pick_is_car) * rules.host.offers_if_wrong
+
     win = spoiled = ZERO
-    for knows, mind in rules.host.minds:
-        (car, goat), whole = on_common_denominator([right, wrong])
-        shut, cars = rules.doors, rules.cars
-        for opens, stay in zip(rules.opens, plan, strict=True):
-            spend(25 + whole.bit_length() / 100)
-            car_kept, goat_kept, goat_opened = _survival(rules, shut, opens, knows)
-            shut -= opens
-            car_to_car = stay + (1 - stay) * Fraction(cars - 1, shut - 1)
-            goat_to_car = (1 - stay) * goat_kept * cars / (shut - 1) + goat_opened * cars / shut
-            moves = [car_kept * car_to_car, goat_to_car, car_kept, goat_kept + goat_opened]
-            (a, b, c, d), common = on_common_denominator(moves)
-            car, goat, whole = car * a + goat * b, car * (c - a) + goat * (d - b), whole * common
-        spend(whole.bit_length() ** 2 / 100_000)
-        decided = Fraction(car + goat, whole)
-        win += mind * (decided * cars / shut if rules.reshuffle else Fraction(car, whole))
-        spoiled += mind * (right + wrong - decided)
+    for knows, chance in rules.host.minds:
+        won, decided = _through_the_stages(rules, plan, knows, offered_with_car, offered_with_goat)
+        win += chance * won
+        spoiled += chance * (offered_with_car + offered_with_goat - decided)
     return Outcome(win, spoiled)
 
 
-def _survival(rules: Rules, shut: int, opens: int, knows: bool) -> tuple[Fraction, Fraction, Fraction]:
-    """Chances that a stage shows only goats: holding a car, holding a goat that stays shut, and one that opens."""
+def _through_the_stages(
+    rules: Rules, plan: Plan, knows: bool, with_car: Fraction, with_goat: Fraction
+) -> tuple[Fraction, Fraction]:
+    """From the chances of starting with a car and with a goat, those of winning and of reaching the end."""
+    (car, goat), denominator = on_common_denominator([with_car, with_goat])
+    shut = rules.doors
+    for opens, stay in zip(rules.opens, plan, strict=True):
+        spend(costs.chain_stage(denominator))
+        survival = _survival(rules, shut, opens, knows)
+        shut -= opens
 
+        transitions, scale = on_common_denominator(_transitions(survival, stay, rules.cars, shut))
+        car_to_car, goat_to_car, car_goes_on, goat_goes_on = transitions
+        next_car = car * car_to_car + goat * goat_to_car
+        goat = car * (car_goes_on - car_to_car) + goat * (goat_goes_on - goat_to_car)
+        car = next_car
+        denominator *= scale
+
+    spend(costs.chain_end(denominator))
+    decided = Fraction(car + goat, denominator)
+    if rules.reshuffle:
+        return decided * rules.cars / shut, decided
+    return Fraction(car, denominator), decided
+
+
+class _Survival(NamedTuple):
+    """Chances that a stage shows only goats."""
+
+    car_kept: Fraction  # given that the door held hides a car
+    goat_kept: Fraction  # and the door held stays shut, given that it hides a goat
+    goat_opened: Fraction  # and the door held opens, given that it hides a goat
+
+
+def _survival(rules: Rules, shut: int, opens: int, knows: bool) -> _Survival:
     def misses(doors: int, cars: int) -> Fraction:
-        return Fraction(1) if knows else Fraction(math.comb(doors - cars, opens), math.comb(doors, opens))
+        if knows:
+            return ONE
+        return Fraction(math.comb(doors - cars, opens), math.comb(doors, opens))
 
     if not rules.host.may_open_pick:
-        return misses(shut - 1, rules.cars - 1), misses(shut - 1, rules.cars), ZERO
-    clear, opened = misses(shut, rules.cars), Fraction(opens, shut - rules.cars)
-    return clear, clear * (1 - opened), clear * opened
+        return _Survival(misses(shut - 1, rules.cars - 1), misses(shut - 1, rules.cars), ZERO)
+
+    only_goats = misses(shut, rules.cars)
+    opens_held = Fraction(opens, shut - rules.cars)
+    return _Survival(only_goats, only_goats * (1 - opens_held), only_goats * opens_held)
+
+
+def _transitions(survival: _Survival, stay: Fraction, cars: int, shut: int) -> list[Fraction]:
+    """Over one stage, the chances of car to car and of goat to car, and that the game goes on from each."""
+    switch = 1 - stay
+    car_to_car = survival.car_kept * (stay + switch * Fraction(cars - 1, shut - 1))
+    by_switching = survival.goat_kept * switch * Fraction(cars, shut - 1)
+    by_force = survival.goat_opened * Fraction(cars, shut)
+    return [car_to_car, by_switching + by_force, survival.car_kept, survival.goat_kept + survival.goat_opened]
 
 
 def classic_chances(doors: int, opens: int) -> tuple[Fraction, Fraction]:
@@ -61,4 +97,5 @@ def classic_chances(doors: int, opens: int) -> tuple[Fraction, Fraction]:
 
 
 def classic_gain_bits(doors: int, opens: int) -> float:
+    """KL(posterior ‖ prior) for the classic host: (n − 1)/n × log₂((n − 1)/(n − 1 − opens))."""
     return (doors - 1) / doors * math.log1p(opens / (doors - 1 - opens)) / math.log(2)

@@ -1,4 +1,4 @@
-"""The working behind a posterior: the Bayes table, and the same sum in whole games."""
+"""The working behind a posterior: the Bayes table, the same sum in whole games, as odds and as a tree."""
 
 import math
 from collections import defaultdict
@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from app.core import budgets, costs
+from app.core import game as games
 from app.core.bayes import whole_cases
 from app.core.chance import Chance
-from app.core.game import deal, decide
-from app.core.game import pick as make_pick
 from app.core.observations import first_few, openable
 from app.core.posterior import Posterior
 from app.core.rules import Doors, Rules
@@ -24,6 +24,7 @@ _FEW_DOORS = 4  # each has a row of its own
 # A rough count starts from all games only if enough of them look like this one.
 _ROUGH_DOORS = 10
 _ROUGH_EVIDENCE = Fraction(1, 20)
+_MOST_EXAMPLE_TRIES = 50
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,15 @@ class Explanation:
     rounded: bool  # whether any count is
 
 
-def relative_likelihoods(found: Posterior) -> list[Chance]:
-    parts, _, exact = found.likelihoods
-    top, distinct = max(parts), set(parts)
-    spend(len(distinct) * (4 + top.bit_length() ** 2 / 200_000))
-    chances = {part: Chance.of(Fraction(part, top), exact) for part in distinct}
-    return [chances[part] for part in parts]
+def relative_likelihoods(posterior: Posterior) -> list[Chance]:
+    """Each door's likelihood ÷ the largest."""
+    parts, _, exact = posterior.likelihoods
+    largest = max(parts)
+    distinct = set(parts)
+    spend(costs.relative_likelihoods(len(distinct), largest))
+
+    by_part = {part: Chance.of(Fraction(part, largest), exact) for part in distinct}
+    return [by_part[part] for part in parts]
 
 
 class _Kind(NamedTuple):
@@ -75,17 +79,29 @@ class _Kind(NamedTuple):
     part: int  # in proportion to the likelihood
 
 
-def _group_alike_doors(found: Posterior) -> dict[_Kind, list[int]]:
-    rules = found.rules
-    seen = found.seen
-    opened = set(seen.opened) if seen else set()
-    own = {seen.pick, seen.holding} if seen else set()
+def _group_alike_doors(posterior: Posterior) -> dict[_Kind, list[int]]:
+    rules = posterior.rules
+    opened = set()
+    own = set()
+    if seen := posterior.seen:
+        opened = set(seen.opened)
+        own = {seen.pick, seen.holding}
 
     groups: dict[_Kind, list[int]] = defaultdict(list)
-    for door, weight, part in zip(rules.all_doors, rules.prior_weights, found.likelihoods.parts, strict=True):
-        alone = door if rules.doors <= _FEW_DOORS or door in own else None
-        groups[_Kind(alone, door in opened, weight, part)].append(door)
+    for door, weight, part in zip(rules.all_doors, rules.prior_weights, posterior.likelihoods.parts, strict=True):
+        stands_alone = rules.doors <= _FEW_DOORS or door in own
+        kind = _Kind(door if stands_alone else None, door in opened, weight, part)
+        groups[kind].append(door)
     return groups
+
+
+class _Working(NamedTuple):
+    """A row, in exact fractions."""
+
+    doors: Doors
+    prior: Fraction
+    part: int  # in proportion to the likelihood
+    posterior: Fraction
 
 
 class _Count(NamedTuple):
@@ -94,60 +110,71 @@ class _Count(NamedTuple):
     rounded: bool
 
 
-def _count_games(found: Posterior, priors: list[Fraction], joints: list[Fraction], shares: list[Fraction]) -> _Count:
+def _count_games(posterior: Posterior, workings: list[_Working]) -> _Count:
     """How many games to picture, so that each count is whole if it can be."""
-    exact = found.likelihoods.exact
-    evidence = found.evidence
-    if exact and (games := whole_cases([*priors, *joints, evidence])):
-        if games * evidence == 1:
-            games *= 10  # one game cannot be shared out
-        return _Count(games, games * evidence, rounded=False)
-    if evidence >= _ROUGH_EVIDENCE and found.rules.doors <= _ROUGH_DOORS:
+    _, scale, exact = posterior.likelihoods
+    evidence = posterior.evidence
+    priors = [working.prior for working in workings]
+    joints = [working.prior * working.part * scale for working in workings]
+
+    if exact and (all_games := whole_cases([*priors, *joints, evidence])):
+        if all_games * evidence == 1:
+            all_games *= 10  # one game cannot be shared out
+        return _Count(all_games, all_games * evidence, rounded=False)
+    if evidence >= _ROUGH_EVIDENCE and posterior.rules.doors <= _ROUGH_DOORS:
         return _Count(_ROUGH_GAMES, _ROUGH_GAMES * evidence, rounded=True)
-    if exact and (alike := whole_cases(shares)):
+    if exact and (alike := whole_cases([working.posterior for working in workings])):
         return _Count(None, Fraction(alike), rounded=False)
     return _Count(None, Fraction(_ROUGH_GAMES), rounded=True)
 
 
-def explain(found: Posterior) -> Explanation:
-    rules = found.rules
-    parts, scale, exact = found.likelihoods
-    groups = _group_alike_doors(found)
-    total = sum(found.joint)
-    spend(len(groups) * (60 + (total.bit_length() + scale.denominator.bit_length()) ** 2 / 50_000))
+def _row(working: _Working, unit: Fraction, count: _Count, exact: bool) -> Row:
+    prior = working.prior
+    likelihood = working.part * unit
+    alike = count.alike * working.posterior
+    return Row(
+        doors=working.doors,
+        prior=Chance.of(prior),
+        likelihood=Chance.of(likelihood, exact),
+        product=Chance.of(prior * likelihood, exact),
+        posterior=Chance.of(working.posterior, exact),
+        factor=Chance.of(working.posterior / prior, exact) if prior else None,
+        placed=round(count.games * prior) if count.games else None,
+        alike=round(alike),
+        is_rounded=alike.denominator > 1,
+    )
 
-    priors = [rules.prior_of(doors[0]) for doors in groups.values()]
-    joints = [prior * kind.part * scale for prior, kind in zip(priors, groups, strict=True)]
-    shares = [Fraction(kind.weight * kind.part * rules.cars, total) for kind in groups]
-    count = _count_games(found, priors, joints, shares)
+
+def explain(posterior: Posterior) -> Explanation:
+    """The Bayes table, with a row for each group of alike doors."""
+    rules = posterior.rules
+    parts, scale, exact = posterior.likelihoods
+    groups = _group_alike_doors(posterior)
+    total = sum(posterior.joint)
+    spend(costs.bayes_table(len(groups), total, scale))
+
+    workings = []
+    for kind, doors in groups.items():
+        chance = Fraction(kind.weight * kind.part * rules.cars, total)
+        workings.append(_Working(tuple(doors), rules.prior_of(doors[0]), kind.part, chance))
+    count = _count_games(posterior, workings)
 
     # The chance of a long run of doors is tiny, and only its ratios matter.
-    relative = found.seen is not None and len(found.seen.opened) > 1
+    relative = posterior.seen is not None and len(posterior.seen.opened) > 1
     unit = Fraction(1, max(parts)) if relative else scale
-    rows = [
-        Row(
-            doors=tuple(doors),
-            prior=Chance.of(prior),
-            likelihood=Chance.of(kind.part * unit, exact),
-            product=Chance.of(prior * kind.part * unit, exact),
-            posterior=Chance.of(share, exact),
-            factor=Chance.of(share / prior, exact) if prior else None,
-            placed=round(count.games * prior) if count.games else None,
-            alike=round(count.alike * share),
-            is_rounded=(count.alike * share).denominator > 1,
-        )
-        for (kind, doors), prior, share in zip(groups.items(), priors, shares, strict=True)
-    ]
     return Explanation(
-        rows=rows,
+        rows=[_row(working, unit, count, exact) for working in workings],
         relative=relative,
-        evidence=Chance.of(found.evidence, exact),
-        divisor=Chance.of(found.evidence * unit / scale, exact),
+        evidence=Chance.of(posterior.evidence, exact),
+        divisor=Chance.of(posterior.evidence * unit / scale, exact),
         games=count.games,
         alike=round(count.alike),
         alike_is_rounded=count.alike.denominator > 1,
         rounded=count.rounded,
     )
+
+
+# --- As odds
 
 
 @dataclass(frozen=True)
@@ -160,42 +187,114 @@ class OddsForm:
     posterior: tuple[int, int]
 
 
-def odds_form(found: Posterior) -> OddsForm | None:
-    """The likeliest other door against the door held."""
-    if not (seen := found.seen) or seen.spoiled:
+def odds_form(posterior: Posterior) -> OddsForm | None:
+    """The likeliest other door against the door held. If that was opened, the second likeliest against the first."""
+    seen = posterior.seen
+    if seen is None or seen.spoiled:
         return None
-    ranked = sorted(seen.shut(found.rules), key=lambda door: (door != seen.holding, -found.joint[door - 1]))
-    own, other = ranked[:2]
 
-    def ratio(values: Sequence[int]) -> tuple[int, int]:
-        divisor = math.gcd(values[other - 1], values[own - 1]) or 1
-        return values[other - 1] // divisor, values[own - 1] // divisor
+    def held_then_likeliest(door: int) -> tuple[bool, int]:
+        return door != seen.holding, -posterior.joint[door - 1]
 
-    return OddsForm((other, own), ratio(found.rules.prior_weights), ratio(found.likelihoods.parts), ratio(found.joint))
+    own, other = sorted(seen.shut(posterior.rules), key=held_then_likeliest)[:2]
+
+    def odds(weights: Sequence[int]) -> tuple[int, int]:
+        divisor = math.gcd(weights[other - 1], weights[own - 1]) or 1
+        return weights[other - 1] // divisor, weights[own - 1] // divisor
+
+    return OddsForm(
+        doors=(other, own),
+        prior=odds(posterior.rules.prior_weights),
+        likelihood=odds(posterior.likelihoods.parts),
+        posterior=odds(posterior.joint),
+    )
+
+
+# --- As a tree
+
+
+class Twig(NamedTuple):
+    move: int | Literal["as seen", "otherwise"] | None  # a door opened, or None for no offer
+    chance: Fraction  # given the place of the car
+    fits: bool  # what was seen
+
+
+class Limb(NamedTuple):
+    """A place of the car, and what the host may do then."""
+
+    doors: Doors  # any one of these
+    prior: Fraction
+    twigs: list[Twig]
 
 
 def first_moves(rules: Rules, pick: int, cars: Doors, most: int | None = None) -> dict[int | None, Fraction]:
     """The chance of each door opening first, and under None of no offer, with the cars here."""
-    moves: dict[int | None, Fraction] = {
-        door: likelihood_of(rules, Seen(pick, (door,), spoiled=door in cars), cars)
-        for door in openable(rules, pick)[:most]
-    }
-    return moves | {None: likelihood_of(rules, Seen(pick, offered=False), cars)}
+    chances: dict[int | None, Fraction] = {}
+    for door in openable(rules, pick)[:most]:
+        chances[door] = likelihood_of(rules, Seen(pick, (door,), spoiled=door in cars), cars)
+    chances[None] = likelihood_of(rules, Seen(pick, offered=False), cars)
+    return chances
+
+
+def game_tree(posterior: Posterior, every_move: bool) -> list[Limb]:
+    """For each place of the car: every first move of the host, or just what was seen against all else."""
+    if every_move:
+        return [_with_every_move(posterior, door) for door in posterior.rules.all_doors]
+    return [_seen_or_not(posterior, row.doors) for row in explain(posterior).rows]
+
+
+def _with_every_move(posterior: Posterior, car: int) -> Limb:
+    seen = posterior.seen
+    assert seen
+    made = seen.opened[0] if seen.opened else None
+    is_possible = posterior.joint[car - 1] > 0
+
+    chances = first_moves(posterior.rules, seen.pick, (car,))
+    twigs = [Twig(move, chance, fits=is_possible and move == made) for move, chance in chances.items() if chance]
+    return Limb((car,), posterior.rules.prior_of(car), twigs)
+
+
+def _seen_or_not(posterior: Posterior, doors: Doors) -> Limb:
+    parts, scale, _ = posterior.likelihoods
+    prior = posterior.rules.prior_of(doors[0])
+    likelihood = scale * parts[doors[0] - 1]
+
+    twigs = [Twig("as seen", likelihood, fits=prior > 0), Twig("otherwise", 1 - likelihood, fits=False)]
+    return Limb(doors, prior, [twig for twig in twigs if twig.chance])
+
+
+# --- Games worth explaining
 
 
 def example(rules: Rules, pick: int = 1) -> Seen:
-    """A game as it typically stands at the last decision, for a player who has stayed so far."""
+    """A game as it typically stands at the last decision, for a player who has stayed so far.
+
+    If none of those tried gets that far, the last of them as it ended.
+    """
+    affordable_tries = budgets.EXAMPLE_GAME_DOORS // (rules.doors * rules.stage_ends[-1])
+    tries = max(1, min(_MOST_EXAMPLE_TRIES, affordable_tries))
+
     rng = Random(1)
-    for _ in range(max(1, min(50, 300_000 // (rules.doors * rules.stage_ends[-1])))):
-        spend(rules.doors * rules.stage_ends[-1] * 0.3)
-        game = make_pick(deal(rules, rng), pick, rng)
-        while (seen := game.seen) and not game.ending and not seen.at_last_decision(rules):
-            door = seen.holding if seen.holding not in seen.opened else seen.shut(rules)[0]
-            game = decide(game, door, len(seen.held) + 1, rng)
+    for _ in range(tries):
+        spend(costs.example_game(rules))
+        game = _stay_until_the_last_decision(rules, pick, rng)
         if not game.ending:
             break
     assert game.seen
     return game.seen
+
+
+def _stay_until_the_last_decision(rules: Rules, pick: int, rng: Random) -> games.Game:
+    game = games.pick(games.deal(rules, rng), pick, rng)
+    for stage in range(1, rules.stages):
+        if game.ending:
+            break
+        assert game.seen
+        door = game.seen.holding
+        if door in game.seen.opened:
+            door = game.seen.shut(rules)[0]
+        game = games.decide(game, door, stage, rng)
+    return game
 
 
 @lru_cache(maxsize=64)
@@ -207,26 +306,11 @@ def telling_cases(rules: Rules) -> dict[int, Seen]:
     by_odds: dict[tuple[Fraction, Fraction], Seen] = {}
     if rules.doors == 3:
         posteriors, _ = first_few(rules, pick=1, most=3)
-        for each in posteriors:
-            assert each.seen
-            by_odds.setdefault((each.fractions[0], max(each.fractions)), each.seen)
-    return {seen.opened[0]: seen for seen in by_odds.values()} or {0: example(rules)}
+        for posterior in posteriors:
+            assert posterior.seen
+            pick_and_best = (posterior.fractions[0], max(posterior.fractions))
+            by_odds.setdefault(pick_and_best, posterior.seen)
 
-
-Twig = tuple[int | str | None, Fraction, bool]  # the host's move, its chance, and whether it fits what was seen
-
-
-def game_tree(found: Posterior, every_move: bool) -> list[tuple[Doors, Fraction, list[Twig]]]:
-    """For each place of the car: every first move of the host, or just what was seen against all else."""
-    rules, seen, (parts, scale, _) = found.rules, found.seen, found.likelihoods
-    assert seen
-    kinds = [(door,) for door in rules.all_doors] if every_move else [row.doors for row in explain(found).rows]
-    tree = []
-    for doors in kinds:
-        prior, likelihood = rules.prior_of(doors[0]), scale * parts[doors[0] - 1]
-        twigs: list[Twig] = [("as seen", likelihood, bool(prior)), ("otherwise", 1 - likelihood, False)]
-        if every_move:
-            made, moves = seen.opened[0] if seen.opened else None, first_moves(rules, seen.pick, doors)
-            twigs = [(move, chance, move == made and bool(prior * likelihood)) for move, chance in moves.items()]
-        tree.append((doors, prior, [twig for twig in twigs if twig[1]]))
-    return tree
+    if not by_odds:
+        return {0: example(rules)}
+    return {seen.opened[0]: seen for seen in by_odds.values()}

@@ -21,8 +21,7 @@ from pydantic_core import from_json
 from app.core import numbers, numerals
 from app.core.errors import Invalid
 from app.core.rules import MAX_DOORS
-from app.core.text import as_typed, is_blank, visible
-from app.core.text import folded as folded
+from app.core.text import as_typed, folded, is_blank, visible
 
 Model = TypeVar("Model", bound=BaseModel)
 _RUN_SIGN = re.compile(r" ?(?:-|~|to|\.{2,3}) ?")
@@ -43,9 +42,16 @@ class Spec(BaseModel):
         known = cls.__pydantic_fields__
         for name in data:
             if name not in known:
-                hint = "".join(f" Did you mean “{near}”?" for near in get_close_matches(name[:40], known, 1))
-                raise ValueError(f"“{name[:40]}” is not a field here.{hint} The fields are {', '.join(known)}.")
+                raise ValueError(_unknown_field(name[:40], list(known)))
         return {name: value for name, value in data.items() if value is not None}
+
+
+def _unknown_field(name: str, known: list[str]) -> str:
+    sentences = [f"“{name}” is not a field here."]
+    if near := get_close_matches(name, known, 1):
+        sentences.append(f"Did you mean “{near[0]}”?")
+    sentences.append(f"The fields are {', '.join(known)}.")
+    return " ".join(sentences)
 
 
 def whole(least: int, most: int) -> PlainValidator:
@@ -188,8 +194,11 @@ def explain(error: Mapping[str, Any]) -> Invalid:
     cause = error.get("ctx", {}).get("error")
     if isinstance(cause, FieldError):
         path.append(cause.field)
-    message = str(cause) if isinstance(cause, ValueError) else _WORDING.get(error["type"], f"{error['msg']}.")
-    return Invalid(message, ".".join(path) or None)
+    field = ".".join(path) or None
+
+    if isinstance(cause, ValueError):
+        return Invalid(str(cause), field)
+    return Invalid(_WORDING.get(error["type"], f"{error['msg']}."), field)
 
 
 class FieldError(ValueError):

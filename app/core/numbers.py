@@ -1,17 +1,15 @@
 """Numbers from outside, read exactly and held within bounds. `numerals` knows how they are written."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from app.core import numerals
-from app.core.numerals import is_percentage as is_percentage
-from app.core.numerals import split_list as split_list
-from app.core.work import spend
+from app.core.exact import HALF, ONE, ZERO, on_common_denominator
+from app.core.numerals import split_list
 
-ZERO = Fraction(0)
-HALF = Fraction(1, 2)
-ONE = Fraction(1)
+__all__ = ["HALF", "ONE", "ZERO", "on_common_denominator", "split_list"]
+
 MAX_DIGITS = 60
 TOO_LARGE = 10**MAX_DIGITS
 
@@ -75,7 +73,7 @@ def listed(raw: object, most: int) -> Sequence[object]:
     if isinstance(raw, str):
         if len(raw) > most * numerals.LONGEST:
             raise too_many
-        raw = split_list(raw)
+        raw = numerals.split_list(raw)
     if not isinstance(raw, list | tuple):
         raise ValueError("Give a list, such as [3, 2, 1].")
     if len(raw) > most:
@@ -96,7 +94,7 @@ def weights(raw: object, most: int) -> tuple[int, ...]:
     values = [weight(item) for item in items]
 
     # In 50, 30, 20% the first two are hardly meant as 5,000% and 3,000%. Zero is the same either way.
-    notations = {is_percentage(item) for item, value in zip(items, values, strict=True) if value}
+    notations = {numerals.is_percentage(item) for item, value in zip(items, values, strict=True) if value}
     in_proportion = _smallest_whole_numbers(values)
     if len(notations) > 1 and sum(values) != 1:
         raise ValueError("These mix percentages with plain numbers. Write them all one way or all the other.")
@@ -114,23 +112,11 @@ def _smallest_whole_numbers(values: Sequence[Fraction]) -> tuple[int, ...]:
     divisor = math.gcd(*scaled) or 1
     if max(scaled, default=0) // divisor >= TOO_LARGE:
         raise ValueError(_TOO_FINE)
-    return tuple(each // divisor for each in scaled)
-
-
-def common_multiple(values: Iterable[int]) -> int:
-    common = 1
-    for value in values:
-        if (common := math.lcm(common, value)).bit_length() > 1000:
-            spend(common.bit_length() * (value.bit_length() + 100) / 60_000)
-    return common
-
-
-def on_common_denominator(values: Iterable[Fraction]) -> tuple[list[int], int]:
-    values = list(values)
-    common = common_multiple(value.denominator for value in values)
-    return [value.numerator * (common // value.denominator) for value in values], common
+    return tuple(part // divisor for part in scaled)
 
 
 def plain(value: Fraction | int) -> int | str:
     """For JSON: text wherever a reader's floating point would change the number."""
-    return int(value) if value.denominator == 1 and abs(value.numerator) < 2**53 else str(value)
+    if value.denominator == 1 and abs(value.numerator) < 2**53:
+        return int(value)
+    return str(value)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
 
+from app.core import budgets, costs
 from app.core.errors import TooMuchWork
 from app.core.host import allowed_doors
 from app.core.posterior import Posterior, possible
@@ -12,11 +13,12 @@ from app.core.rules import Doors, Rules
 from app.core.seen import Seen
 from app.core.work import allowance, spend
 
-_LISTING_STEPS = 200_000
-
 
 def openable(rules: Rules, pick: int) -> Doors:
-    return rules.all_doors if rules.host.table else tuple(allowed_doors(rules, pick, rules.all_doors))
+    """The doors that the host is not forbidden to open."""
+    if rules.host.table:
+        return rules.all_doors
+    return tuple(allowed_doors(rules, pick, rules.all_doors))
 
 
 def in_any_order(rules: Rules, pick: int) -> Iterator[tuple[int, Posterior]]:
@@ -24,32 +26,43 @@ def in_any_order(rules: Rules, pick: int) -> Iterator[tuple[int, Posterior]]:
 
     Right when order tells nothing: the host chooses evenly, or opens one door.
     """
-    opens, others = rules.opens[0], tuple(door for door in rules.all_doors if door != pick)
-    orders = math.factorial(opens)
-    if rules.symmetric:
-        kinds = [(math.comb(len(others), opens), others[:opens])]
-        if rules.host.may_open_pick:
-            kinds.append((math.comb(len(others), opens - 1), (pick, *others[: opens - 1])))
-    else:
+    orders = math.factorial(rules.opens[0])
+    for alike, opened in _sets_of_doors(rules, pick):
+        if posterior := possible(rules, Seen(pick, opened)):
+            yield alike * orders, posterior
+
+
+def _sets_of_doors(rules: Rules, pick: int) -> list[tuple[int, Doors]]:
+    """One set of opened doors of each kind, with how many sets are like it."""
+    opens = rules.opens[0]
+    if not rules.symmetric:
         doors = openable(rules, pick)
-        spend(min(math.comb(len(doors), opens), 10**9) * (60 + rules.doors * 8))
-        kinds = [(1, opened) for opened in combinations(doors, opens)]
-    for count, opened in kinds:
-        if found := possible(rules, Seen(pick, opened)):
-            yield count * orders, found
+        spend(costs.observations(rules, math.comb(len(doors), opens)))
+        return [(1, opened) for opened in combinations(doors, opens)]
+
+    others = tuple(door for door in rules.all_doors if door != pick)
+    without_pick = (math.comb(len(others), opens), others[:opens])
+    if not rules.host.may_open_pick:
+        return [without_pick]
+    with_pick = (math.comb(len(others), opens - 1), (pick, *others[: opens - 1]))
+    return [without_pick, with_pick]
 
 
 def first_few(rules: Rules, pick: int, most: int) -> tuple[list[Posterior], bool]:
     """Goat-only runs of doors that can happen, lowest first, and whether there may be more."""
-    found: list[Posterior] = []
-    stack: list[Doors] = [()]
-    with suppress(TooMuchWork), allowance(_LISTING_STEPS, TooMuchWork("")):
-        while stack and len(found) < most:
-            opened = stack[-1]
-            each = possible(rules, Seen(pick, opened))
-            stack.pop()
-            if each and len(opened) == rules.opens[0]:
-                found.append(each)
-            elif each:
-                stack += [(*opened, door) for door in reversed(openable(rules, pick)) if door not in opened]
-    return found, bool(stack)
+    highest_first = openable(rules, pick)[::-1]
+    complete: list[Posterior] = []
+    untried: list[Doors] = [()]
+    with suppress(TooMuchWork), allowance(budgets.EXAMPLE_OBSERVATIONS, TooMuchWork("")):
+        while untried and len(complete) < most:
+            # A run stays untried until its posterior is paid for.
+            posterior = possible(rules, Seen(pick, untried[-1]))
+            opened = untried.pop()
+            if posterior is None:
+                continue
+
+            if len(opened) == rules.opens[0]:
+                complete.append(posterior)
+            else:
+                untried += [(*opened, door) for door in highest_first if door not in opened]
+    return complete, bool(untried)

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal
 
-from app.core.numbers import ONE, ZERO, plain
+from app.core.exact import ONE, ZERO
+from app.core.numbers import plain
 
 MAX_DOORS = 1000
 MAX_PLAY_DOORS = 100
@@ -36,7 +37,9 @@ class Host:
         """Whether he knows where the cars are, with its chance, for each case that can arise."""
         if self.knows == 1:
             return [(True, ONE)]
-        return [(knows, chance) for knows, chance in ((True, self.knows), (False, 1 - self.knows)) if chance]
+        if self.knows == 0:
+            return [(False, ONE)]
+        return [(True, self.knows), (False, 1 - self.knows)]
 
     @property
     def preset(self) -> str | None:
@@ -96,13 +99,20 @@ class Rules:
         return self.prior or (1,) * self.doors
 
     def prior_of(self, door: int) -> Fraction:
-        return Fraction(self.prior[door - 1], sum(self.prior)) if self.prior else Fraction(self.cars, self.doors)
+        """The chance that this door hides a car, before anything is seen."""
+        if self.prior:
+            return Fraction(self.prior[door - 1], sum(self.prior))
+        return Fraction(self.cars, self.doors)
 
     @property
     def chooses_evenly(self) -> bool:
+        """Whether the host is as likely to open any allowed door as any other."""
         host = self.host
-        even = host.prefers == "even" or (host.prefers == "max_entropy" and not self.prior)
-        return even and host.bias is None and host.table is None
+        if host.bias is not None or host.table is not None:
+            return False
+        if host.prefers == "max_entropy":
+            return not self.prior
+        return host.prefers == "even"
 
     @property
     def symmetric(self) -> bool:
@@ -119,8 +129,12 @@ def host_document(host: Host) -> str | dict[str, Any]:
 
 
 def _changes(settings: Rules | Host, defaults: Rules | Host) -> dict[str, Any]:
-    values = ((field.name, getattr(settings, field.name)) for field in fields(settings))
-    return {name: _as_json(value) for name, value in values if value != getattr(defaults, name)}
+    changes = {}
+    for field in fields(settings):
+        value = getattr(settings, field.name)
+        if value != getattr(defaults, field.name):
+            changes[field.name] = _as_json(value)
+    return changes
 
 
 def _as_json(value: object) -> object:

@@ -1,21 +1,29 @@
-"""Approximate inference on the network car → opened ← pick, to set beside the exact answer."""
+"""Approximate inference on the network car → opened ← pick, to set beside the exact answer.
 
-import math
+Samples are a matrix of cars, with a row for each sample and doors counted from 0, and a weight for each row.
+"""
+
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from app.core import budgets, costs
 from app.core.chance import Chance
 from app.core.errors import Invalid, TooMuchWork
 from app.core.posterior import Posterior
-from app.core.seen import likelihood_of
-from app.core.simulation.by_matrix import Array, place_cars
-from app.core.work import REQUEST_STEPS, spend
+from app.core.rules import Rules
+from app.core.seen import Seen, likelihood_of
+from app.core.simulation.draws import Array, place_cars, place_evenly
+from app.core.work import spend
 
 MAX_SAMPLES = 10**6
 RUNS = 20  # the fewest that an error is averaged over
 Method = Literal["rejection", "importance"]
+
+_MOST_RUNS = 100
+_ERROR_INTERVALS = 12  # between the sizes at which the error is measured
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -27,97 +35,147 @@ class Samples:
     errors: list[tuple[int, float]]  # the largest error over the doors, on average, with this many samples
 
 
-def sample(exact: Posterior, method: Method, samples: int, seed: int, steps: float = REQUEST_STEPS) -> Samples:
+def sample(exact: Posterior, method: Method, samples: int, seed: int, steps: float = budgets.REQUEST) -> Samples:
     """Place the cars by the prior. Then keep a sample as often as the host would act as seen, or weigh it so."""
-    rules, rng = exact.rules, np.random.default_rng([seed, method == "rejection"])
-    if (cost := _cost(exact, samples)) > steps:
-        fit = next((10**power for power in range(5, 0, -1) if _cost(exact, 10**power) <= steps), 1)
-        raise TooMuchWork(f"With several cars each sample is weighed alone. Up to {fit:,} would fit.", "samples")
-    spend(cost)
+    _pay(exact, samples, steps)
+    rules = exact.rules
+    rng = np.random.default_rng([seed, method == "rejection"])
+
     cars = place_cars(rules, samples, rng)
     weights, scale = _likelihoods(exact, cars)
     if method == "rejection":
-        weights, scale = (rng.random(samples) < weights * scale).astype(float), 1.0
+        is_kept = rng.random(samples) < weights * scale
+        weights = is_kept.astype(float)
+        scale = 1.0
     if not weights.any():
-        raise Invalid(_none_fits(method, samples), "samples")
+        raise Invalid(f"{_none_fits(samples)} {_advice(method, samples)}", "samples")
+
     if exact.reshuffled and exact.seen:
-        shut = np.array(exact.seen.shut(rules)) - 1
-        if rules.cars == 1:
-            cars = rng.choice(shut, (samples, 1))
-        else:
-            cars = shut[rng.random((samples, len(shut))).argpartition(rules.cars)[:, : rules.cars]]
+        cars = _reshuffle(rules, exact.seen, samples, rng)
+
     effective = float(weights.sum() ** 2 / (weights**2).sum())
-    # Weights lie between 0 and `scale`, so Wilson's interval on their mean is conservative.
-    low, high = Chance.estimate(float(weights.sum()), samples).interval
     return Samples(
         posterior=_estimates(cars, weights, rules.doors, effective),
-        evidence=Chance(float(weights.mean()) * scale, None, low * scale, high * scale),
+        evidence=_evidence(weights, scale),
         kept=int(np.count_nonzero(weights)),
         effective=effective,
         errors=_errors(exact, cars, weights),
     )
 
 
-def _none_fits(method: Method, samples: int) -> str:
-    problem = f"None of {samples:,} samples fits what was seen."
+def _pay(exact: Posterior, samples: int, steps: float) -> None:
+    opened = len(exact.seen.opened) if exact.seen else 0
+    cost = costs.sampling(exact.rules, opened, samples)
+    if cost <= steps:
+        spend(cost)
+        return
+
+    round_numbers = (10**power for power in range(1, 6))
+    most = max((fewer for fewer in round_numbers if costs.sampling(exact.rules, opened, fewer) <= steps), default=1)
+    raise TooMuchWork(f"With several cars each sample is weighed alone. Up to {most:,} would fit.", "samples")
+
+
+def _none_fits(samples: int) -> str:
     if samples == 1:
-        problem = "The only sample does not fit what was seen."
+        return "The only sample does not fit what was seen."
+    return f"None of {samples:,} samples fits what was seen."
 
-    advice = []
-    if samples < MAX_SAMPLES:
-        advice.append("more samples")
+
+def _advice(method: Method, samples: int) -> str:
+    can_have_more = samples < MAX_SAMPLES
+    if method == "rejection" and can_have_more:
+        return "Use more samples, or importance sampling."
     if method == "rejection":
-        advice.append("importance sampling")
-    return f"{problem} Use {', or '.join(advice) or 'the exact posterior'}."
-
-
-def _cost(exact: Posterior, samples: int) -> float:
-    rules, opened = exact.rules, len(exact.seen.opened) if exact.seen else 0
-    if rules.cars == 1:
-        return 500 + rules.doors * 50 + samples * 0.3
-    weighing = 20 + len(rules.host.minds) * opened * (5 + rules.doors / 2 + opened / 4)
-    drawing = 1 + rules.doors / 30 + rules.cars / 3
-    return 500 + rules.doors * 50 + samples * drawing + min(samples, math.comb(rules.doors, rules.cars)) * weighing
+        return "Use importance sampling."
+    if can_have_more:
+        return "Use more samples."
+    return "Use the exact posterior."
 
 
 def _likelihoods(exact: Posterior, cars: Array) -> tuple[Array, float]:
     """Each sample's likelihood relative to the largest, and the largest."""
-    rules = exact.rules
-    if rules.cars == 1 or exact.seen is None:
-        parts, scale, _ = exact.likelihoods
-        top = max(part for part, prior in zip(parts, rules.prior_weights, strict=True) if prior)
-        return np.array([min(part, top) / top for part in parts])[cars[:, 0]], float(scale * top)
+    if exact.rules.cars == 1 or exact.seen is None:
+        return _likelihoods_by_door(exact, cars[:, 0])
+    return _likelihoods_by_placing(exact.rules, exact.seen, cars)
+
+
+def _likelihoods_by_door(exact: Posterior, car: Array) -> tuple[Array, float]:
+    parts, scale, _ = exact.likelihoods
+    largest = max(part for part, prior in zip(parts, exact.rules.prior_weights, strict=True) if prior)
+    # A door of prior 0 is never drawn, but its ratio could be too large for a float.
+    relative = np.array([min(part, largest) / largest for part in parts])
+    return relative[car], float(scale * largest)
+
+
+def _likelihoods_by_placing(rules: Rules, seen: Seen, cars: Array) -> tuple[Array, float]:
     placings = [tuple(row) for row in (np.sort(cars) + 1).tolist()]
-    found = {placing: likelihood_of(rules, exact.seen, placing) for placing in set(placings)}
-    largest = max(found.values()) or 1
-    relative = {placing: float(value / largest) for placing, value in found.items()}
+    likelihoods = {placing: likelihood_of(rules, seen, placing) for placing in set(placings)}
+    largest = max(likelihoods.values()) or 1
+    relative = {placing: float(likelihood / largest) for placing, likelihood in likelihoods.items()}
     return np.array([relative[placing] for placing in placings]), float(largest)
 
 
-def _by_door(cars: Array, weights: Array, doors: int) -> Array:
+def _reshuffle(rules: Rules, seen: Seen, samples: int, rng: np.random.Generator) -> Array:
+    shut = np.array(seen.shut(rules)) - 1
+    if rules.cars == 1:
+        return rng.choice(shut, (samples, 1))
+    cars: Array = shut[place_evenly(rules.cars, len(shut), samples, rng)]
+    return cars
+
+
+def _evidence(weights: Array, scale: float) -> Chance:
+    """The mean likelihood. Weights lie between 0 and 1, so Wilson's interval on their mean is conservative."""
+    low, high = Chance.estimate(float(weights.sum()), len(weights)).interval
+    return Chance(float(weights.mean()) * scale, None, low * scale, high * scale)
+
+
+def _sum_by_door(cars: Array, weights: Array, doors: int) -> Array:
+    """For each door, the weight of the samples with a car behind it."""
     return np.bincount(cars.ravel(), np.repeat(weights, cars.shape[1]), doors)
 
 
 def _estimates(cars: Array, weights: Array, doors: int, effective: float) -> list[Chance]:
     """Wilson intervals at the sample size that has the delta method's variance."""
-    total, squares = weights.sum(), _by_door(cars, weights**2, doors)
-    means = np.minimum(_by_door(cars, weights, doors) / total, 1)
-    variances = (squares * (1 - means) ** 2 + ((weights**2).sum() - squares) * means**2) / total**2
-    pairs = zip(means.tolist(), variances.tolist(), strict=True)
-    sizes = [
-        (m, m * (1 - m) / variance if 1e-12 < m < 1 - 1e-12 and variance > 0 else effective) for m, variance in pairs
-    ]
-    return [Chance.estimate(mean * size, size) for mean, size in sizes]
+    total = weights.sum()
+    means = np.minimum(_sum_by_door(cars, weights, doors) / total, 1)
+
+    squares = weights**2
+    squares_with_car = _sum_by_door(cars, squares, doors)
+    squares_without = squares.sum() - squares_with_car
+    variances = (squares_with_car * (1 - means) ** 2 + squares_without * means**2) / total**2
+
+    estimates = []
+    for mean, variance in zip(means.tolist(), variances.tolist(), strict=True):
+        varies = _ROUNDING < mean < 1 - _ROUNDING and variance > 0
+        size = mean * (1 - mean) / variance if varies else effective
+        estimates.append(Chance.estimate(mean * size, size))
+    return estimates
 
 
 def _errors(exact: Posterior, cars: Array, weights: Array) -> list[tuple[int, float]]:
     """For each size, the samples are cut into runs of that size, and the runs' errors are averaged."""
-    truth, errors, doors = np.array([chance.value for chance in exact.chances]), [], exact.rules.doors
-    for size in sorted({max(1, round((len(weights) / RUNS) ** (step / 12))) for step in range(13)}):
-        runs = min(len(weights) // size, 100)
-        slots = cars[: runs * size] + np.repeat(np.arange(runs) * doors, size)[:, None]
-        sums = _by_door(slots, weights[: runs * size], runs * doors).reshape(runs, doors)
-        if len(sums := sums[sums.any(1)]):
-            estimates = sums / sums.sum(1, keepdims=True) * exact.rules.cars
-            errors.append((size, float(np.abs(estimates - truth).max(1).mean())))
+    truth = np.array([chance.value for chance in exact.chances])
+    longest = len(weights) / RUNS
+    sizes = {max(1, round(longest ** (step / _ERROR_INTERVALS))) for step in range(_ERROR_INTERVALS + 1)}
+
+    errors = []
+    for size in sorted(sizes):
+        estimates = _estimates_by_run(exact.rules, cars, weights, size)
+        if len(estimates):
+            largest_errors = np.abs(estimates - truth).max(axis=1)
+            errors.append((size, float(largest_errors.mean())))
     return errors
+
+
+def _estimates_by_run(rules: Rules, cars: Array, weights: Array, size: int) -> Array:
+    """A row of each door's chance for each run of this size in which some sample fits."""
+    runs = min(len(weights) // size, _MOST_RUNS)
+    used = runs * size
+
+    # Each run gets doors of its own, so that one pass sums them all.
+    offsets = np.repeat(np.arange(runs) * rules.doors, size)
+    sums = _sum_by_door(cars[:used] + offsets[:, None], weights[:used], runs * rules.doors).reshape(runs, rules.doors)
+
+    sums = sums[sums.any(axis=1)]
+    estimates: Array = sums / sums.sum(axis=1, keepdims=True) * rules.cars
+    return estimates

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
+from app.core import costs
 from app.core.errors import Impossible, Invalid
+from app.core.exact import ZERO
 from app.core.host import door_weights
-from app.core.numbers import ZERO
 from app.core.rules import Doors, Rules
 from app.core.work import spend
 
@@ -24,16 +25,24 @@ class Seen:
     def holding(self) -> int:
         return self.held[-1] if self.held else self.pick
 
+    @property
+    def holdings(self) -> Doors:
+        """The door held going into each stage."""
+        return (self.pick, *self.held)
+
     def shut(self, rules: Rules) -> Doors:
         opened = set(self.opened)
-        return tuple(door for door in range(1, rules.doors + 1) if door not in opened)
+        return tuple([door for door in range(1, rules.doors + 1) if door not in opened])
 
     def openings(self, rules: Rules) -> Iterator[tuple[int, Doors, int]]:
         """For each opened door in turn: the door held at the time, the doors shut before it, and the door."""
-        shut, held, stage = list(rules.all_doors), (self.pick, *self.held), 0
-        for count, door in enumerate(self.opened):
-            stage += count == rules.stage_ends[stage]
-            yield held[stage], tuple(shut), door
+        shut = list(rules.all_doors)
+        holdings = self.holdings
+        stage = 0
+        for already_open, door in enumerate(self.opened):
+            if already_open == rules.stage_ends[stage]:
+                stage += 1
+            yield holdings[stage], tuple(shut), door
             shut.remove(door)
 
     def at_last_decision(self, rules: Rules) -> bool:
@@ -50,52 +59,102 @@ def observe(
     rules: Rules, pick: int, opened: Doors = (), held: Doors = (), offered: bool = True, spoiled: bool = False
 ) -> Seen:
     """Check an outside account of a game. Decisions that it leaves out are taken to be stays."""
-    for field, doors in (("pick", (pick,)), ("opened", opened), ("held", held)):
-        for door in doors:
-            check_door(rules, door, field)
+    told = Seen(pick, opened, held, offered, spoiled)
+    _check_doors_exist(rules, told)
+    _check_opened(rules, told)
+
+    seen = _with_stays(rules, told)
+    _check_held_doors_are_shut(rules, seen)
+    return seen
+
+
+def _check_doors_exist(rules: Rules, seen: Seen) -> None:
+    check_door(rules, seen.pick, "pick")
+    for door in seen.opened:
+        check_door(rules, door, "opened")
+    for door in seen.held:
+        check_door(rules, door, "held")
+
+
+def _check_opened(rules: Rules, seen: Seen) -> None:
+    opened = seen.opened
     if len(set(opened)) < len(opened):
         raise Invalid("A door cannot be opened twice. List each once.", "opened")
     if len(opened) > rules.stage_ends[-1]:
         raise Invalid(f"These rules open {rules.stage_ends[-1]} in all, not {len(opened)}.", "opened")
-    if opened and not offered:
+    if opened and not seen.offered:
         raise Invalid("With no offer, no door opens. Leave out the opened doors.", "opened")
-    if spoiled and not opened:
+    if seen.spoiled and not opened:
         raise Invalid("A spoiled game needs the door that showed the car.", "opened")
-    decisions = sum(end <= len(opened) - spoiled for end in rules.stage_ends)
-    if len(held) > decisions:
-        raise Invalid(f"Give one door for each decision made so far: {decisions}, not {len(held)}.", "held")
-    needed = sum(end < len(opened) for end in rules.stage_ends)
-    held += (held[-1] if held else pick,) * (needed - len(held))
-    seen = Seen(pick, opened, held, offered, spoiled)
-    opened_at = {door: index for index, door in enumerate(opened)}
-    for stage, (holding, end) in enumerate(zip((pick, *held), rules.stage_ends, strict=False)):
-        if opened_at.get(holding, end) < end and not (rules.host.may_open_pick or rules.host.table):
+
+
+def _with_stays(rules: Rules, seen: Seen) -> Seen:
+    """With a stay for each decision that must have been made, since more doors were opened after it."""
+    goats_shown = len(seen.opened)
+    if seen.spoiled:
+        goats_shown -= 1
+
+    reached = sum(end <= goats_shown for end in rules.stage_ends)
+    if len(seen.held) > reached:
+        raise Invalid(f"Give one door for each decision made so far: {reached}, not {len(seen.held)}.", "held")
+
+    passed = sum(end < len(seen.opened) for end in rules.stage_ends)
+    if len(seen.held) >= passed:
+        return seen
+    stays = (seen.holding,) * (passed - len(seen.held))
+    return Seen(seen.pick, seen.opened, seen.held + stays, seen.offered, seen.spoiled)
+
+
+def _check_held_doors_are_shut(rules: Rules, seen: Seen) -> None:
+    may_open_held = rules.host.may_open_pick or rules.host.table
+    opened_at = {door: index for index, door in enumerate(seen.opened)}
+
+    def is_open(door: int, stage: int) -> bool:
+        return door in opened_at and opened_at[door] < rules.stage_ends[stage]
+
+    for stage, holding in enumerate(seen.holdings[: rules.stages]):
+        if is_open(holding, stage) and not may_open_held:
             raise Impossible(f"This host cannot do that: he never opens the door held, {holding}.", "opened")
-        if stage < len(held) and opened_at.get(held[stage], end) < end:
-            raise Invalid(f"Door {held[stage]} is open at decision {stage + 1}. Hold a shut door.", "held")
-    return seen
+        if stage < len(seen.held) and is_open(seen.held[stage], stage):
+            raise Invalid(f"Door {seen.held[stage]} is open at decision {stage + 1}. Hold a shut door.", "held")
 
 
 def placings(rules: Rules) -> Iterator[tuple[Doors, int]]:
-    """Every way to place the cars, with its weight."""
+    """Every way that the cars can be placed, with its weight."""
+    prior = rules.prior_weights
     for cars in combinations(rules.all_doors, rules.cars):
-        if weight := rules.prior[cars[0] - 1] if rules.prior else 1:
+        if weight := prior[cars[0] - 1]:
             yield cars, weight
+
+
+def offer_chance(rules: Rules, seen: Seen, pick_is_car: bool) -> Fraction:
+    """The chance that the host offers a switch, or does not, as he was seen to."""
+    offer = rules.host.offers(pick_is_car)
+    return offer if seen.offered else 1 - offer
 
 
 def chance_given(rules: Rules, seen: Seen, cars: Doors, knows: bool) -> Fraction:
     """The chance of what was seen, if the cars were here and the host did or did not know it."""
-    spend(6 + len(seen.opened) * (5 + rules.doors / 4))
-    offer = rules.host.offers(seen.pick in cars)
-    top, bottom = (offer if seen.offered else 1 - offer).as_integer_ratio()
+    spend(costs.one_placing(rules, len(seen.opened)))
+    car_shown = seen.opened[-1] if seen.spoiled else None
+
+    numerator, denominator = offer_chance(rules, seen, seen.pick in cars).as_integer_ratio()
     for held, shut, door in seen.openings(rules):
-        weights = door_weights(rules, seen.pick, held, shut, cars, knows)
-        if door not in weights or (door in cars) != (seen.spoiled and door == seen.opened[-1]):
+        if (door in cars) != (door == car_shown):
             return ZERO
-        top, bottom = top * weights[door], bottom * sum(weights.values())
-    spend(bottom.bit_length() ** 2 / 200_000)
-    return Fraction(top, bottom)
+        weights = door_weights(rules, seen.pick, held, shut, cars, knows=knows)
+        if door not in weights:
+            return ZERO
+        numerator *= weights[door]
+        denominator *= sum(weights.values())
+
+    spend(costs.reducing(denominator))
+    return Fraction(numerator, denominator)
 
 
 def likelihood_of(rules: Rules, seen: Seen, cars: Doors) -> Fraction:
-    return sum((chance * chance_given(rules, seen, cars, knows) for knows, chance in rules.host.minds), ZERO)
+    """The chance of what was seen, if the cars were here."""
+    likelihood = ZERO
+    for knows, chance in rules.host.minds:
+        likelihood += chance * chance_given(rules, seen, cars, knows)
+    return likelihood

@@ -5,10 +5,10 @@ from typing import Annotated, Any, cast, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, GetPydanticSchema, PlainSerializer, PlainValidator
 
-from app.core import numbers
+from app.core import max_entropy, numbers
 from app.core.errors import Invalid
+from app.core.exact import HALF, ONE
 from app.core.fields import FieldError, Probability, Spec, parse, weight_list, whole_items, word
-from app.core.numbers import HALF, ONE
 from app.core.rules import (
     MAX_DOORS,
     MAX_PLAY_DOORS,
@@ -30,6 +30,17 @@ _BESIDE_A_TABLE = {
     "prefers": "A table says all that the host does. Leave out either the table or which door he prefers.",
     "bias": "A table says all that the host does. Leave out either the table or the bias.",
     "may_open_pick": "A table says all that the host does. Leave out the table, or turn off “may open your door”.",
+}
+_NO_POKER_FACE: dict[max_entropy.Obstacle, str] = {
+    "cars": "The poker face, or maximum-entropy host, is not defined with several cars. Use one car.",
+    "stages": "The poker face, or maximum-entropy host, is not defined in several stages. Use one stage.",
+    "knows": (
+        "The poker face, or maximum-entropy host, is not defined for a host who may not know where the car is. "
+        "Set how often he knows to 1."
+    ),
+    "may_open_pick": (
+        "The poker face, or maximum-entropy host, is not defined for a host who may open your door. Turn that off."
+    ),
 }
 
 
@@ -58,7 +69,7 @@ class HostSpec(Spec):
     bias: Probability | None = Field(None, description="Three doors: chance of the lower door when he has a choice.")
     offers_if_right: Probability = Field(ONE, description="Chance of an offer when the pick hides a car.")
     offers_if_wrong: Probability = Field(ONE, description="Chance of an offer when the pick hides a goat.")
-    may_open_pick: bool = Field(False, description="He may open the door that the player holds.")
+    may_open_pick: bool = Field(default=False, description="He may open the door that the player holds.")
     table: Annotated[Any, PlainValidator(_table, json_schema_input_type=list[list[list[float | str]]])] = Field(
         None, description="table[pick][car] is a weight for each door."
     )
@@ -144,7 +155,7 @@ class RulesSpec(Spec):
     opens: Annotated[tuple[int, ...], PlainValidator(_opens, json_schema_input_type=int | list[int])] = Field(
         (1,), description="Doors that the host opens. A list is a game in stages."
     )
-    reshuffle: bool = Field(False, description="Place the cars again before the last decision.")
+    reshuffle: bool = Field(default=False, description="Place the cars again before the last decision.")
     host: HostField = Field(default_factory=Host, description=f"One of {', '.join(PRESETS)}, or settings.")
 
 
@@ -204,23 +215,10 @@ def _check_host(rules: Rules) -> None:
         _check_length("host.prefers", host.prefers, rules.doors)
     if host.bias is not None and rules.doors != 3:
         raise FieldError("host.bias", "A bias is for three doors. With more, give the host a weight for each door.")
-    if host.prefers == "max_entropy" and (reason := outside_theory(rules)):
-        raise FieldError("host", f"The poker face, or maximum-entropy host, is not defined {reason}.")
+    if host.prefers == "max_entropy" and (obstacle := max_entropy.obstacle(rules)):
+        raise FieldError("host", _NO_POKER_FACE[obstacle])
     if host.table is not None:
         _check_table(rules, host.table)
-
-
-def outside_theory(rules: Rules) -> str | None:
-    """Why the maximum-entropy host and the equilibrium do not apply, if they do not."""
-    if rules.cars > 1:
-        return "with several cars. Use one car"
-    if rules.stages > 1:
-        return "in several stages. Use one stage"
-    if rules.host.knows != 1:
-        return "for a host who may not know where the car is. Set how often he knows to 1"
-    if rules.host.may_open_pick:
-        return "for a host who may open your door. Turn that off"
-    return None
 
 
 def _check_table(rules: Rules, table: tuple[tuple[Weights, ...], ...]) -> None:

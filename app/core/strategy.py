@@ -11,12 +11,14 @@ from pydantic import PlainValidator
 
 from app.core import numbers, numerals
 from app.core.errors import Invalid
+from app.core.exact import ONE, ZERO
 from app.core.fields import read_door, weight_list, word
-from app.core.numbers import ONE, ZERO
 from app.core.rules import MAX_DOORS, Doors, Rules, Weights
 from app.core.seen import check_door
 
 Plan = tuple[Fraction, ...]  # the chance of staying at each stage
+Picks = dict[int, int]  # the weight of each door that may be picked first
+
 _WORDS = {"stay": ONE, "switch": ZERO}
 _HINT = (
     "Use stay, switch, best, or a chance of staying such as 1/3. "
@@ -41,6 +43,7 @@ class Strategy:
     is_plan: bool = False
 
     def plan(self, rules: Rules, field: str = "strategy") -> Plan | None:
+        """The chance of staying at each stage of these rules, or None for best play."""
         if not self.is_plan:
             return self.stays * rules.stages or None
         if len(self.stays) == rules.stages:
@@ -89,7 +92,7 @@ def _read_typed(typed: str) -> Strategy:
         with suppress(ValueError):
             return Strategy((numbers.probability(text),))
 
-    items = numbers.split_list(_THEN.sub(" ", text))
+    items = numerals.split_list(_THEN.sub(" ", text))
     if not items:
         raise ValueError(_HINT)
     if len(items) == 1 and not text.startswith("["):
@@ -134,13 +137,15 @@ StrategyField = Annotated[
 PickField = Annotated[int | Weights, PlainValidator(read_pick, json_schema_input_type=int | list[float | str])]
 
 
-def pick_weights(rules: Rules, pick: int | Weights | None) -> dict[int, int]:
+def pick_weights(rules: Rules, pick: int | Weights | None) -> Picks:
     """The doors that may be picked, with their weights. No pick at all means evenly at random."""
     if isinstance(pick, int):
         return {check_door(rules, pick, "pick"): 1}
     if pick is not None and len(pick) != rules.doors:
         raise Invalid(f"Give one door, or {rules.doors} weights, one for each door.", "pick")
-    return {door: weight for door, weight in enumerate(pick or (1,) * rules.doors, 1) if weight}
+
+    weights = pick or (1,) * rules.doors
+    return {door: weight for door, weight in enumerate(weights, 1) if weight}
 
 
 def moves(stay: Fraction, held: int, shut: Doors) -> dict[int, int]:
@@ -148,6 +153,7 @@ def moves(stay: Fraction, held: int, shut: Doors) -> dict[int, int]:
     others = [door for door in shut if door != held]
     if held not in shut:
         return dict.fromkeys(others, 1)
-    top, bottom = stay.as_integer_ratio()
-    weights = {held: top * len(others), **dict.fromkeys(others, bottom - top)}
+
+    stays, out_of = stay.as_integer_ratio()
+    weights = {held: stays * len(others), **dict.fromkeys(others, out_of - stays)}
     return {door: weight for door, weight in weights.items() if weight}

@@ -25,7 +25,7 @@ class Ration:
 class _Allowance:
     left: float
     error: BaseException
-    cut_by: Ration | None
+    cut_by: Ration | None = None
 
 
 _allowances: ContextVar[tuple[_Allowance, ...]] = ContextVar("allowances", default=())
@@ -46,25 +46,31 @@ def rationed(ration: Ration) -> AbstractContextManager[object]:
 
 
 def affordable(steps: float) -> float:
+    """As much of a budget as the ration, if there is one, still covers."""
     ration = _ration.get()
-    return min(steps, max(ration.steps, budgets.CLOSED_FORM)) if ration and steps < math.inf else steps
+    if ration is None or steps == math.inf:
+        return steps
+    return min(steps, max(ration.steps, budgets.CLOSED_FORM))
 
 
 def allowance(steps: float, error: BaseException) -> AbstractContextManager[object]:
     """Raise `error` from inside the block once it asks for more than `steps`. Allowances nest."""
-    left = affordable(steps)
-    return _holding(_allowances, (_Allowance(left, error, _ration.get() if left < steps else None), *_allowances.get()))
+    innermost = _Allowance(affordable(steps), error)
+    if innermost.left < steps:
+        innermost.cut_by = _ration.get()
+    return _holding(_allowances, (innermost, *_allowances.get()))
 
 
 def spend(steps: float) -> None:
     """Call before the work, so that what cannot fit is refused at once and costs nothing."""
     allowances = _allowances.get()
-    for each in allowances:
-        if steps > each.left:
-            if each.cut_by:
-                each.cut_by.ran_short = True
-            raise each.error
-    for each in allowances:
-        each.left -= steps
+    for limit in allowances:
+        if steps > limit.left:
+            if limit.cut_by:
+                limit.cut_by.ran_short = True
+            raise limit.error
+
+    for limit in allowances:
+        limit.left -= steps
     if ration := _ration.get():
         ration.steps -= steps

@@ -10,8 +10,8 @@ from app.core.errors import TooMuchWork
 from app.core.posterior import possible, posterior
 from app.core.sampling import sample
 from app.core.seen import Seen
-from app.core.simulation import by_history, by_matrix, by_role, simulate
-from app.core.simulation.counts import Counts
+from app.core.simulation import ENGINES, simulate
+from app.core.simulation.batch import Batch
 from app.core.spec import parse_rules
 from app.core.strategy import pick_weights
 from app.core.walk import Walk
@@ -65,16 +65,17 @@ def test_classic_closed_forms_equal_the_posterior(doors, opens):
     assert closed_forms.classic_gain_bits(doors, opens) == pytest.approx(found.gain_bits)
 
 
-@pytest.mark.parametrize("engine", [by_history, by_matrix, by_role])
-def test_each_engine_matches_the_exact_answer_for_each_first_door(engine):
+@pytest.mark.parametrize("name", ENGINES)
+def test_each_engine_matches_the_exact_answer_for_each_first_door(name):
+    engine = ENGINES[name]
     tried, games = 0, 40_000
-    for seed in range(400 if engine is by_role else 120):
+    for seed in range(400 if name == "by_role" else 120):
         rules, picks = random_rules(seed), {1: 1, 3: 2}
-        plan = None if engine is by_history and seed % 3 == 0 else random_plan(rules, seed)
-        if engine.cost(rules, picks, plan, games) == float("inf"):
+        plan = None if name == "by_history" and seed % 3 == 0 else random_plan(rules, seed)
+        if engine.cost(Batch(rules, picks, plan, games)) == float("inf"):
             continue
-        tried, counts, walk = tried + 1, Counts(rules.doors), Walk(rules, plan)
-        engine.play(rules, picks, plan, games, np.random.default_rng(seed), counts)
+        tried, walk = tried + 1, Walk(rules, plan)
+        counts = engine.play(Batch(rules, picks, plan, games), np.random.default_rng(seed))
         parts = [(Fraction(w, 3), *part) for pick, w in picks.items() for part in walk.by_first_door(pick)]
         assert counts.games.sum() == games
         for door in rules.all_doors:

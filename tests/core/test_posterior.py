@@ -49,8 +49,8 @@ def test_rules_survive_storage():
 
 def test_a_host_with_only_weightless_doors_chooses_evenly():
     rules = parse_rules({"doors": 4, "host": {"prefers": [5, 1, 0, 0]}})
-    assert door_weights(rules, 1, 1, rules.all_doors, (2,), True) == {3: 1, 4: 1}
-    assert door_weights(rules, 1, 1, rules.all_doors, (3,), True) == {2: 1}
+    assert door_weights(rules, 1, 1, rules.all_doors, (2,), knows=True) == {3: 1, 4: 1}
+    assert door_weights(rules, 1, 1, rules.all_doors, (3,), knows=True) == {2: 1}
 
 
 def test_the_maximum_entropy_host_leaves_the_pick_at_its_prior():

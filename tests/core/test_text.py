@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.core.errors import Invalid
-from app.core.fields import Spec, folded, line, paragraphs, parse
+from app.core.fields import Spec, line, paragraphs, parse
+from app.core.text import folded
 
 SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
 INVISIBLE = ["\u3164", "\uffa0 \u115f", "\u2800", "\u200d", "\ufe0f", "\u200b\u2060", "\U000e0067"]

@@ -1,21 +1,38 @@
 """Seeded play of many games. Every engine draws from the host's own rule and never from the exact answer."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
-from app.core import observations
+from app.core import budgets, observations
 from app.core.chance import Chance
 from app.core.errors import TooMuchWork
 from app.core.rules import Rules
-from app.core.simulation import by_history, by_matrix, by_role
-from app.core.simulation.counts import Counts
-from app.core.strategy import Plan
-from app.core.work import REQUEST_STEPS, spend
+from app.core.simulation import by_history, by_matrix, by_role, costs
+from app.core.simulation.batch import NO_OFFER, Batch, Counts
+from app.core.strategy import Picks, Plan
+from app.core.work import spend
 
 MAX_GAMES = 10**9
-_ENGINES = (by_role, by_history, by_matrix)
+
+# 1, 2, 5, 10, 20, 50 and so on.
+_ROUND_NUMBERS: list[int] = [*(digit * 10**power for power in range(9) for digit in (1, 2, 5)), MAX_GAMES]
+_CURVE_POINTS = 80
+
+
+class Engine(NamedTuple):
+    cost: Callable[[Batch], float]  # infinite for a batch that it cannot play
+    play: Callable[[Batch, np.random.Generator], Counts]
+
+
+ENGINES = {
+    "by_role": Engine(costs.by_role, by_role.play),
+    "by_history": Engine(costs.by_history, by_history.play),
+    "by_matrix": Engine(costs.by_matrix, by_matrix.play),
+}
 
 
 @dataclass(frozen=True)
@@ -43,51 +60,80 @@ class Simulation:
     convergence: list[Progress]
 
 
-def simulate(rules: Rules, picks: dict[int, int], plan: Plan | None, games: int, seed: int) -> Simulation:
+def simulate(rules: Rules, picks: Picks, plan: Plan | None, games: int, seed: int) -> Simulation:
     """Follows a plan or, with none, best play."""
-    plan = plan or _best_as_plan(rules)
-    costs = [engine.cost(rules, picks, plan, games) for engine in _ENGINES]
-    if min(costs) > REQUEST_STEPS:
-        fit = games_that_fit(rules, picks, plan, REQUEST_STEPS)
-        if not fit:
-            raise TooMuchWork("Best play costs too much to simulate here. Use 6 doors or fewer, or a plan.", "strategy")
-        raise TooMuchWork(f"These rules are played one game at a time. Up to {fit:,} games would fit.", "games")
-    spend(min(costs))
-    rng, counts = np.random.Generator(np.random.SFC64(seed)), Counts(rules.doors)
-    _ENGINES[costs.index(min(costs))].play(rules, picks, plan, games, rng, counts)
-    wins, firsts = int(counts.wins.sum()), zip(counts.games.tolist(), counts.wins.tolist(), strict=True)
+    batch = Batch(rules, picks, plan or _best_as_plan(rules), games)
+    cost, engine = _cheapest(batch)
+    if cost > budgets.REQUEST:
+        raise _too_costly(batch)
+    spend(cost)
+
+    rng = np.random.Generator(np.random.SFC64(seed))
+    counts = engine.play(batch, rng)
+    wins = int(counts.wins.sum())
     return Simulation(
         games=int(counts.games.sum()),
         wins=wins,
-        no_offer=int(counts.games[0]),
+        no_offer=int(counts.games[NO_OFFER]),
         spoiled=counts.spoiled,
         rate=Chance.estimate(wins, games),
         seed=seed,
-        by_first_opened=[
-            FirstOpened(door, played, won) for door, (played, won) in enumerate(firsts) if door and played
-        ],
+        by_first_opened=_by_first_opened(counts),
         convergence=_convergence(games, wins, rng),
     )
 
 
-def games_that_fit(rules: Rules, picks: dict[int, int], plan: Plan | None, steps: float) -> int:
-    sizes = (digit * 10**power for power in range(9, -1, -1) for digit in (5, 2, 1) if digit * 10**power <= MAX_GAMES)
-    return next((n for n in sizes if min(engine.cost(rules, picks, plan, n) for engine in _ENGINES) <= steps), 0)
+def games_that_fit(rules: Rules, picks: Picks, plan: Plan | None, steps: float) -> int:
+    """The largest round number of games that can be played in this many steps, or 0."""
+    for games in reversed(_ROUND_NUMBERS):
+        cost, _ = _cheapest(Batch(rules, picks, plan, games))
+        if cost <= steps:
+            return games
+    return 0
+
+
+def _cheapest(batch: Batch) -> tuple[float, Engine]:
+    quotes = [(engine.cost(batch), engine) for engine in ENGINES.values()]
+    return min(quotes, key=lambda quote: quote[0])
+
+
+def _too_costly(batch: Batch) -> TooMuchWork:
+    games = games_that_fit(batch.rules, batch.picks, batch.plan, budgets.REQUEST)
+    if not games:
+        return TooMuchWork("Best play costs too much to simulate here. Use 6 doors or fewer, or a plan.", "strategy")
+    return TooMuchWork(f"These rules are played one game at a time. Up to {games:,} games would fit.", "games")
 
 
 def _best_as_plan(rules: Rules) -> Plan | None:
     """Where door numbers are mere labels, best play in one stage is simply to stay or to switch."""
     if not rules.symmetric or rules.stages > 1:
         return None
-    usual = next((found for _, found in observations.in_any_order(rules, 1)), None)
-    return (Fraction(usual is None or 1 in usual.likeliest),)
+
+    pick = 1
+    usual = next((posterior for _, posterior in observations.in_any_order(rules, pick)), None)
+    should_stay = usual is None or pick in usual.likeliest
+    return (Fraction(should_stay),)
+
+
+def _by_first_opened(counts: Counts) -> list[FirstOpened]:
+    by_door = enumerate(zip(counts.games.tolist(), counts.wins.tolist(), strict=True))
+    return [FirstOpened(door, games, wins) for door, (games, wins) in by_door if games and door != NO_OFFER]
 
 
 def _convergence(games: int, wins: int, rng: np.random.Generator) -> list[Progress]:
-    """The games in a random order: given the total, the wins among the first few are hypergeometric."""
+    """The games in a random order, at points evenly spaced on a log scale. It is drawn from the end backwards."""
+    sizes = {round(games ** (point / _CURVE_POINTS)) for point in range(_CURVE_POINTS)}
     points = [Progress(games, wins)]
-    for size in sorted({round(games ** (step / 80)) for step in range(80)} - {games}, reverse=True):
-        played, won = points[-1].games, points[-1].wins
-        earlier = int(rng.hypergeometric(won, played - won, size)) if 0 < won < played else size * bool(won)
-        points.append(Progress(size, earlier))
+    for size in sorted(sizes - {games}, reverse=True):
+        points.append(Progress(size, _wins_among_first(size, points[-1], rng)))
     return points[::-1]
+
+
+def _wins_among_first(games: int, later: Progress, rng: np.random.Generator) -> int:
+    """Given a later total, they are hypergeometric."""
+    losses = later.games - later.wins
+    if not later.wins:
+        return 0
+    if not losses:
+        return games
+    return int(rng.hypergeometric(later.wins, losses, games))

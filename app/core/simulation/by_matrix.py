@@ -1,34 +1,39 @@
-"""One row a game and one column a door, for hosts whose histories are too many to share.
+"""One row a game and one column a door, for hosts whose histories are too many to share. Doors count from 0 here.
 
 Each allowed door gets an exponential clock that runs at its weight. Opening doors as their clocks
 ring is the same as drawing them one at a time by weight.
 """
 
-import math
-from typing import Any
+from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.core.host import minds_the_pick, taste
-from app.core.rules import Rules
-from app.core.simulation.counts import Counts, shares
-from app.core.strategy import Plan
+from app.core.rules import Rules, Weights
+from app.core.simulation.batch import NO_OFFER, Batch, Counts
+from app.core.simulation.draws import Array, place_cars, shares
+from app.core.strategy import Picks, Plan
 
-_CELLS = 1 << 17  # a block this size stays in the processor's cache
-Array = NDArray[Any]
-
-
-def cost(rules: Rules, picks: dict[int, int], plan: Plan | None, games: int) -> float:
-    if not plan or rules.host.table:
-        return math.inf
-    passes = 2.6 * rules.stages - 1.6 * _only_first_door_matters(rules) + 1.5 * (rules.cars > 1)
-    passes += rules.stages * 1.5 * (len(set(taste(rules, 1, rules.doors).ranks)) > 1)
-    tastes = len(picks) * rules.doors * 2 * minds_the_pick(rules)
-    return 300 * rules.stages + tastes + games * (0.2 * rules.stages + 0.009 * rules.doors * passes)
+_BLOCK_CELLS = 1 << 17  # a block this size stays in the processor's cache
+_SHORTEST_SINGLE_WAIT = 1e-20  # shorter waits need double precision
+_NEVER = np.inf
 
 
-def _only_first_door_matters(rules: Rules) -> bool:
+class _Tastes(NamedTuple):
+    """The host's liking for each door: one row for all games, or a row for each."""
+
+    ranks: Array | None  # None if all doors rank alike
+    mean_waits: Array  # in inverse proportion to the weights
+
+    def for_rows(self, rows: Array) -> "_Tastes":
+        if len(self.mean_waits) == 1:
+            return self
+        ranks = None if self.ranks is None else self.ranks[rows]
+        return _Tastes(ranks, self.mean_waits[rows])
+
+
+def only_first_door_matters(rules: Rules) -> bool:
     """In the last stage such a host just removes goats other than the door held, and which ones is of no account.
 
     The maximum-entropy host, whose weights change from door to door, is always of this kind.
@@ -36,76 +41,138 @@ def _only_first_door_matters(rules: Rules) -> bool:
     return rules.host.knows == 1 and not rules.host.may_open_pick
 
 
-def play(
-    rules: Rules, picks: dict[int, int], plan: Plan | None, games: int, rng: np.random.Generator, counts: Counts
-) -> None:
+def play(batch: Batch, rng: np.random.Generator) -> Counts:
+    rules, picks, plan, games = batch
     assert plan
-    tastes = [taste(rules, pick, rules.doors) for pick in (picks if minds_the_pick(rules) else [1])]
-    ranks = np.array([each.ranks for each in tastes])
-    slowness = np.array([[least / weight for weight in w] for _, w in tastes for least in [min(w)]])
-    if not ranks.any() and slowness.min() > 1e-20:
-        slowness = slowness.astype(np.float32)
-    block, doors, chances = max(1, _CELLS // rules.doors), np.array(list(picks)) - 1, shares(picks.values())
-    for done in range(0, games, block):
-        which = rng.choice(len(doors), min(block, games - done), p=chances)
-        row = which if len(tastes) > 1 else 0
-        _play_block(rules, plan, doors[which], ranks[row] if ranks.any() else None, slowness[row], rng, counts)
+    counts = Counts(rules.doors)
+    tastes = _tastes(rules, picks)
+    pickable = np.array(list(picks)) - 1
+    pick_chances = shares(picks.values())
+
+    block_size = max(1, _BLOCK_CELLS // rules.doors)
+    for played in range(0, games, block_size):
+        drawn = rng.choice(len(pickable), min(block_size, games - played), p=pick_chances)
+        block = _Block(rules, pickable[drawn], tastes.for_rows(drawn), rng)
+        block.play(plan, counts)
+    return counts
 
 
-def place_cars(rules: Rules, games: int, rng: np.random.Generator) -> Array:
-    """A row of column numbers for each game."""
-    if rules.cars == 1:
-        return rng.choice(rules.doors, (games, 1), p=shares(rules.prior_weights))
-    return rng.random((games, rules.doors)).argpartition(rules.cars)[:, : rules.cars]
+def _tastes(rules: Rules, picks: Picks) -> _Tastes:
+    """A row for each pick, or just one if the pick makes no difference."""
+    telling_picks = list(picks) if minds_the_pick(rules) else [1]
+    by_pick = [taste(rules, pick, rules.doors) for pick in telling_picks]
+    ranks = np.array([ranks for ranks, _ in by_pick])
+    mean_waits = np.array([_mean_waits(weights) for _, weights in by_pick])
+
+    if ranks.any():
+        return _Tastes(ranks, mean_waits)
+    if mean_waits.min() > _SHORTEST_SINGLE_WAIT:
+        mean_waits = mean_waits.astype(np.float32)
+    return _Tastes(None, mean_waits)
 
 
-def _ring(shape: tuple[int, ...], slowness: Array, rng: np.random.Generator) -> Array:
-    """Exponential times. In place and by the logarithm, this is twice as fast as the generator's own."""
-    clocks = rng.random(shape, slowness.dtype)
-    np.log(np.subtract(1, clocks, out=clocks), out=clocks)
-    clocks *= -slowness
-    return clocks
+def _mean_waits(weights: Weights) -> list[float]:
+    least = min(weights)
+    return [least / weight for weight in weights]
 
 
-def _play_block(
-    rules: Rules,
-    plan: Plan,
-    held: Array,
-    ranks: Array | None,
-    slowness: Array,
-    rng: np.random.Generator,
-    counts: Counts,
-) -> None:
-    host, size = rules.host, len(held)
-    rows, cars = np.arange(size), place_cars(rules, size, rng)
-    right = (cars == held[:, None]).any(1)
-    offered = rng.random(size) < np.where(right, float(host.offers_if_right), float(host.offers_if_wrong))
-    knowing = np.flatnonzero(rng.random(size) < float(host.knows))
-    opened, spoiled = np.zeros((size, rules.doors), bool), np.zeros(size, bool)
-    for stage, (opens, stay) in enumerate(zip(rules.opens, plan, strict=True)):
-        clocks = _ring(opened.shape, slowness, rng)
+class _Block:
+    """Games played side by side. Those that end early are played on, and sorted out when they are counted."""
+
+    def __init__(self, rules: Rules, picks: Array, tastes: _Tastes, rng: np.random.Generator) -> None:
+        self.rules = rules
+        self.tastes = tastes
+        self.rng = rng
+        self.size = len(picks)
+        self.rows = np.arange(self.size)
+
+        self.held = picks
+        self.cars = place_cars(rules, self.size, rng)
+        self.pick_is_car = self._holds_car()
+
+        host = rules.host
+        offer = np.where(self.pick_is_car, float(host.offers_if_right), float(host.offers_if_wrong))
+        self.offered = self._happens(offer)
+        self.knowing_rows = np.flatnonzero(self._happens(float(host.knows)))
+        self.opened = np.zeros((self.size, rules.doors), bool)
+        self.spoiled = np.zeros(self.size, bool)
+
+    def play(self, plan: Plan, counts: Counts) -> None:
+        rules = self.rules
+        clocks = self._clocks()
+        first_opened = clocks.argmin(axis=1) + 1
+
+        for opens, stay in zip(rules.opens[:-1], plan[:-1], strict=True):
+            self._open_doors(clocks, opens)
+            self._move(stay)
+            clocks = self._clocks()
+            np.putmask(clocks, self.opened, _NEVER)
+
+        if not only_first_door_matters(rules):
+            self._open_doors(clocks, rules.opens[-1])
+        wins_decision = self._happens(self._last_chance(plan[-1]))
+        self._count(first_opened, wins_decision, counts)
+
+    def _happens(self, chance: Array | float) -> Array:
+        return self.rng.random(self.size) < chance
+
+    def _holds_car(self) -> Array:
+        holds_car: Array = (self.cars == self.held[:, None]).any(axis=1)
+        return holds_car
+
+    def _clocks(self) -> Array:
+        """When each door would open. One that he avoids never does."""
+        ranks, mean_waits = self.tastes
+
+        # In place and by the logarithm, this is twice as fast as the generator's own exponential.
+        clocks = self.rng.random(self.opened.shape, mean_waits.dtype)
+        np.subtract(1, clocks, out=clocks)
+        np.log(clocks, out=clocks)
+        clocks *= -mean_waits
+
         if ranks is not None:
+            # Squeezed below 1, a clock only breaks ties within its rank.
             clocks = ranks + clocks / (1 + clocks)
-        clocks[knowing[:, None], cars[knowing]] = np.inf
-        if not host.may_open_pick:
-            clocks[rows, held] = np.inf
-        if stage == 0:
-            first = clocks.argmin(1) + 1
-        else:
-            np.putmask(clocks, opened, np.inf)
-        last = stage + 1 == rules.stages
-        if not (last and _only_first_door_matters(rules)):
-            opened[rows[:, None], clocks.argpartition(opens - 1)[:, :opens]] = True
-            spoiled |= opened[rows[:, None], cars].any(1)
-        kept = ~opened[rows, held]
-        stays = kept & (rng.random(size) < float(stay))
-        if not last:
-            lots = rng.random(opened.shape, np.float32) + opened
-            lots[rows, held] = 2
-            held = np.where(stays, held, lots.argmin(1))
-    shut, has_car = rules.doors - rules.stage_ends[-1], (cars == held[:, None]).any(1)
-    chance = np.where(stays, has_car, (rules.cars - has_car) / (shut - kept))
-    won = np.where(offered, ~spoiled & (rng.random(size) < (rules.cars / shut if rules.reshuffle else chance)), right)
-    counts.games += np.bincount(first * offered, minlength=rules.doors + 1)
-    counts.wins += np.bincount((first * offered)[won], minlength=rules.doors + 1)
-    counts.spoiled += int((spoiled & offered).sum())
+
+        clocks[self.knowing_rows[:, None], self.cars[self.knowing_rows]] = _NEVER
+        if not self.rules.host.may_open_pick:
+            clocks[self.rows, self.held] = _NEVER
+        return clocks
+
+    def _open_doors(self, clocks: Array, opens: int) -> None:
+        earliest = clocks.argpartition(opens - 1)[:, :opens]
+        self.opened[self.rows[:, None], earliest] = True
+        self.spoiled |= self.opened[self.rows[:, None], self.cars].any(axis=1)
+
+    def _held_is_shut(self) -> Array:
+        is_shut: Array = ~self.opened[self.rows, self.held]
+        return is_shut
+
+    def _move(self, stay: Fraction) -> None:
+        stays = self._held_is_shut() & self._happens(float(stay))
+
+        # A switch goes to the lowest lot. Only the other shut doors have lots below 1.
+        lots = self.rng.random(self.opened.shape, np.float32) + self.opened
+        lots[self.rows, self.held] = 2
+        self.held = np.where(stays, self.held, lots.argmin(axis=1))
+
+    def _last_chance(self, stay: Fraction) -> Array | float:
+        """The chance that the last decision ends on a car. Which door a switch goes to need not be drawn."""
+        rules = self.rules
+        held_is_shut = self._held_is_shut()
+        stays = held_is_shut & self._happens(float(stay))
+        shut = rules.doors - rules.stage_ends[-1]
+        if rules.reshuffle:
+            return rules.cars / shut
+
+        holds_car = self._holds_car()
+        other_cars = rules.cars - holds_car
+        other_doors = shut - held_is_shut
+        return np.where(stays, holds_car, other_cars / other_doors)
+
+    def _count(self, first_opened: Array, wins_decision: Array, counts: Counts) -> None:
+        won = np.where(self.offered, wins_decision & ~self.spoiled, self.pick_is_car)
+        counted_under = np.where(self.offered, first_opened, NO_OFFER)
+        counts.games += np.bincount(counted_under, minlength=len(counts.games))
+        counts.wins += np.bincount(counted_under[won], minlength=len(counts.wins))
+        counts.spoiled += int((self.spoiled & self.offered).sum())

@@ -1,90 +1,119 @@
 """Where door numbers are mere labels, games differ only in what the door held hides, so one stands for all."""
 
-import math
+from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.core.host import door_weights
-from app.core.rules import Rules
-from app.core.simulation.counts import Counts, shares
+from app.core.rules import Doors, Rules
+from app.core.simulation.batch import NO_OFFER, Batch, Counts
+from app.core.simulation.draws import shares
 from app.core.strategy import Plan, moves
 
-Games = NDArray[np.int64]  # by the first door opened
-CAR, GOAT, OPENED = "car", "goat", "opened"
+_Role = Literal["car", "goat", "opened"]  # of the door held
+_Games = NDArray[np.int64]  # counted by the pick until a door opens, and from then on by that first door
+_Holding = dict[_Role, _Games]
 
 
-def cost(rules: Rules, picks: dict[int, int], plan: Plan | None, games: int) -> float:
-    if not (rules.symmetric and plan):
-        return math.inf
-    return 200 + rules.doors * len(picks) / 3 + (rules.stage_ends[-1] + rules.stages) * (150 + rules.doors * 1.2)
+def play(batch: Batch, rng: np.random.Generator) -> Counts:
+    assert batch.plan
+    host = batch.rules.host
+    run = _Run(batch.rules, rng)
+
+    offered = run.deal(batch)
+    knowing = {role: rng.binomial(games, float(host.knows)) for role, games in offered.items()}
+    blind = {role: offered[role] - knowing[role] for role in offered}
+    for knows, _ in host.minds:
+        run.play_out(knowing if knows else blind, batch.plan, knows)
+    return run.counts
 
 
-def play(
-    rules: Rules, picks: dict[int, int], plan: Plan | None, games: int, rng: np.random.Generator, counts: Counts
-) -> None:
-    assert plan
-    picked = np.zeros(rules.doors + 1, np.int64)
-    picked[list(picks)] = rng.multinomial(games, shares(picks.values()))
-    right = rng.binomial(picked, rules.cars / rules.doors)
-    offers = {CAR: rng.binomial(right, float(rules.host.offers_if_right))}
-    offers[GOAT] = rng.binomial(picked - right, float(rules.host.offers_if_wrong))
-    counts.games[0], counts.wins[0] = games - (offers[CAR] + offers[GOAT]).sum(), (right - offers[CAR]).sum()
-    knowing = {role: rng.binomial(count, float(rules.host.knows)) for role, count in offers.items()}
-    for knows, _ in rules.host.minds:
-        holding = knowing if knows else {role: offers[role] - knowing[role] for role in offers}
+class _Run:
+    """Each step takes the games still going, and counts those that end."""
+
+    def __init__(self, rules: Rules, rng: np.random.Generator) -> None:
+        self.rules = rules
+        self.rng = rng
+        self.counts = Counts(rules.doors)
+
+    def deal(self, batch: Batch) -> _Holding:
+        """The games with an offer."""
+        rules = self.rules
+        picked = np.zeros(rules.doors + 1, np.int64)
+        picked[list(batch.picks)] = self.rng.multinomial(batch.games, shares(batch.picks.values()))
+
+        right = self.rng.binomial(picked, rules.cars / rules.doors)
+        with_car = self.rng.binomial(right, float(rules.host.offers_if_right))
+        with_goat = self.rng.binomial(picked - right, float(rules.host.offers_if_wrong))
+
+        self.counts.games[NO_OFFER] = batch.games - (with_car + with_goat).sum()
+        self.counts.wins[NO_OFFER] = (right - with_car).sum()
+        return {"car": with_car, "goat": with_goat}
+
+    def play_out(self, holding: _Holding, plan: Plan, knows: bool) -> None:
+        rules = self.rules
         shut = rules.doors
         for opens, stay in zip(rules.opens, plan, strict=True):
             for _ in range(opens):
-                holding = _open(rules, shut, knows, holding, rng, counts)
+                holding = self._open_a_door(holding, shut, knows)
                 shut -= 1
-            cars = np.zeros_like(picked)
-            for role, count in holding.items():
-                held, doors, placed = _example(rules, shut, role)
-                options = moves(stay, held, doors)
-                cars += rng.binomial(count, sum(options.get(car, 0) for car in placed) / sum(options.values()))
-            holding = {CAR: cars, GOAT: sum(holding.values()) - cars}
-        finished = holding[CAR] + holding[GOAT]
-        counts.games += finished
-        counts.wins += rng.binomial(finished, rules.cars / shut) if rules.reshuffle else holding[CAR]
+            holding = self._decide(holding, shut, stay)
 
+        finished = holding["car"] + holding["goat"]
+        self.counts.games += finished
+        if rules.reshuffle:
+            self.counts.wins += self.rng.binomial(finished, rules.cars / shut)
+        else:
+            self.counts.wins += holding["car"]
 
-def _example(rules: Rules, shut: int, role: str) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
-    """The door held, the shut doors and the cars, in one position of this kind."""
-    doors = tuple(range(1, shut + 1))
-    return {CAR: 1, GOAT: shut, OPENED: 0}[role], doors, doors[: rules.cars]
+    def _open_a_door(self, holding: _Holding, shut: int, knows: bool) -> _Holding:
+        after: _Holding = {}
+        for role, games in holding.items():
+            held, doors, cars = self._position(role, shut)
+            weights = door_weights(self.rules, held, held, doors, cars, knows=knows)
+            held_weight = weights.pop(held, 0)
+            others_weight = sum(weights.values())
+            other_cars_weight = sum(weights.get(door, 0) for door in cars)
 
+            opens_held = self.rng.binomial(games, held_weight / (held_weight + others_weight))
+            opens_other = games - opens_held
+            if shut == self.rules.doors:
+                opens_other = self._by_first_door(opens_other)
 
-def _open(
-    rules: Rules, shut: int, knows: bool, holding: dict[str, Games], rng: np.random.Generator, counts: Counts
-) -> dict[str, Games]:
-    after: dict[str, Games] = {}
-    for role, count in holding.items():
-        held, doors, cars = _example(rules, shut, role)
-        weights = door_weights(rules, held, held, doors, cars, knows)
-        own = weights.pop(held, 0)
-        car = sum(weights.get(door, 0) for door in cars)
-        rest = sum(weights.values())
-        opens_own = rng.binomial(count, own / (own + rest))
-        opens_other = count - opens_own
-        if shut == rules.doors:
-            opens_other = _any_other_door(opens_other, rng)
-        spoiled = rng.binomial(opens_other, car / rest)
-        after[role] = after.get(role, 0) + opens_other - spoiled
-        if role == CAR:
-            spoiled += opens_own
-        elif own:
-            after[OPENED] = after.get(OPENED, 0) + opens_own
-        counts.games += spoiled
-        counts.spoiled += int(spoiled.sum())
-    return after
+            spoiled = self.rng.binomial(opens_other, other_cars_weight / others_weight)
+            after[role] = after.get(role, 0) + opens_other - spoiled
+            if role == "car":
+                spoiled += opens_held
+            elif held_weight:
+                after["opened"] = after.get("opened", 0) + opens_held
 
+            self.counts.games += spoiled
+            self.counts.spoiled += int(spoiled.sum())
+        return after
 
-def _any_other_door(by_pick: Games, rng: np.random.Generator) -> Games:
-    """Up to the first door the games were counted by their pick. From here on they go by that door."""
-    by_door, others = np.zeros_like(by_pick), len(by_pick) - 2
-    for pick in np.flatnonzero(by_pick):
-        drawn = rng.multinomial(by_pick[pick], np.full(others, 1 / others))
-        by_door[1:pick] += drawn[: pick - 1]
-        by_door[pick + 1 :] += drawn[pick - 1 :]
-    return by_door
+    def _decide(self, holding: _Holding, shut: int, stay: Fraction) -> _Holding:
+        with_car = np.zeros(self.rules.doors + 1, np.int64)
+        for role, games in holding.items():
+            held, doors, cars = self._position(role, shut)
+            options = moves(stay, held, doors)
+            takes_car = sum(options.get(car, 0) for car in cars) / sum(options.values())
+            with_car += self.rng.binomial(games, takes_car)
+        return {"car": with_car, "goat": sum(holding.values()) - with_car}
+
+    def _position(self, role: _Role, shut: int) -> tuple[int, Doors, Doors]:
+        """The door held, the shut doors and the cars, in one game that stands for all with this role."""
+        doors = tuple(range(1, shut + 1))
+        held = {"car": 1, "goat": shut, "opened": 0}[role]
+        return held, doors, doors[: self.rules.cars]
+
+    def _by_first_door(self, by_pick: _Games) -> _Games:
+        """The first door opened is any but the pick, evenly."""
+        others = self.rules.doors - 1
+        by_door = np.zeros_like(by_pick)
+        for pick in np.flatnonzero(by_pick):
+            drawn = self.rng.multinomial(by_pick[pick], np.full(others, 1 / others))
+            by_door[1:pick] += drawn[: pick - 1]
+            by_door[pick + 1 :] += drawn[pick - 1 :]
+        return by_door
