@@ -77,6 +77,7 @@ def games_played(tx: Transaction, scope: str, rules: Rules | None = None, source
 
 
 def most_played(tx: Transaction, scope: str, source: Source | None = None, skip: int = 0) -> list[tuple[Rules, int]]:
+    tx.flush_counts()
     rows = tx.rows(_MOST_PLAYED, scope=scope, book=_INDEX, source=source or _ANY_SOURCE, skip=skip)
     return [(canonical.read(row["rules"]), int(row["games"])) for row in rows]
 

@@ -13,8 +13,8 @@ from app.play import people, tally
 SWITCHERS = 0.4
 ROOMS = 400
 RUN_LENGTHS = {
-    "ten games each": lambda rng: 10,
-    "thirty games each": lambda rng: 30,
+    "ten games each": lambda _: 10,
+    "thirty games each": lambda _: 30,
     "most stop early": lambda rng: 1 + int(rng.expovariate(1 / 8)),
     "a few play for hours": lambda rng: min(300, int(rng.paretovariate(0.7))),
 }
