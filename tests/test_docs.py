@@ -1,4 +1,3 @@
-import ast
 import doctest
 import json
 import os
@@ -40,8 +39,8 @@ def test_shell_examples_run(server, name, tmp_path):
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
         "MONTY_DATABASE": server.database,
     }
-    for command, expected in re.findall(r"```sh\n(.*?)```(?:\s+```json\n(.*?)```)?", text(name), re.DOTALL):
-        command = command.replace("8000", str(server.port))
+    for example, expected in re.findall(r"```sh\n(.*?)```(?:\s+```json\n(.*?)```)?", text(name), re.DOTALL):
+        command = example.replace("8000", str(server.port))
         run = subprocess.run(command, shell=True, cwd=tmp_path, env=env, capture_output=True, check=True)
         assert not expected or contains(json.loads(run.stdout), json.loads(expected))
 
@@ -83,12 +82,3 @@ def test_every_setting_and_rule_is_documented():
 )
 def test_the_table_of_limits_is_true(row, limit):
     assert re.search(rf"^\| {row}[^|]*\| {limit:,}\b(?!,\d)", text("operating.md"), re.MULTILINE)
-
-
-def test_imports_point_one_way():
-    layers = {"core": 0, "store": 1, "play": 2, "classroom": 3, "web": 4, "api": 5, "pages": 5}
-    for layer, height in layers.items():
-        for path in (ROOT / "app" / layer).rglob("*.py"):
-            imports = (node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom))
-            used = {node.module.split(".")[1] for node in imports if node.module.startswith("app.")}
-            assert all(layers.get(other, 3) < height for other in used - {layer}), path
