@@ -118,7 +118,7 @@ class StatsFilters(Spec):
         None, description="A rules object as JSON.", examples=['{"host":"fall"}']
     )
     source: Source | None = None
-    mine: bool = Field(False, description="Only the games played with your token.")
+    mine: bool = Field(default=False, description="Only the games played with your token.")
     offset: Annotated[int, whole(0, 10**9)] = Field(0, description=f"Rule sets come {stats.PAGE} at a time.")
 
 

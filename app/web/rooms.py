@@ -41,6 +41,7 @@ def follow_student(
     start: Standing,
     version: int,
     render: Callable[[Standing, Snapshot[Room]], str],
+    *,
     for_page: bool = True,
     between: Callable[[Standing, Snapshot[Room]], str | None] | None = None,
 ) -> Response:

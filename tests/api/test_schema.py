@@ -32,7 +32,7 @@ def test_schemathesis_finds_no_500_and_no_reply_that_breaks_the_schema(sqlite_ur
         game = player.post(f"{klass.path}/games")
         (tmp_path / "schemathesis.toml").write_text(CONFIG.format(code=klass.code, player=player.id, game=game["id"]))
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--seed=1"]
-        command += [f"--checks={CHECKS}", f"--max-examples={os.environ.get('FUZZ_EXAMPLES', 5)}", "--no-color"]
+        command += [f"--checks={CHECKS}", f"--max-examples={os.environ.get('FUZZ_EXAMPLES', '5')}", "--no-color"]
         command += ["--suppress-health-check=all", "--generation-database=none"]
         for who, options in ((player, ["--include-tag-regex=students|Games"]), (klass.instructor, [])):
             header = f"--header=Authorization: Bearer {who.token}"

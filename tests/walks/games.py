@@ -23,14 +23,14 @@ class GameWalker(Walker):
         games = [row for row in read_all(self.server.database, tables.games) if row["owner"] == self.owner()]
         return sum(moves_in(json.loads(row["state"])) for row in games)
 
-    def press(self, page=None, stays_on_the_page=False):
+    def press(self, page=None):
         if door := self.choose(DOORS, page):
             self.moves_made += 1
             self.click(door)
-        elif way := self.choose(self.other_ways(stays_on_the_page), page):
+        elif way := self.choose(self.other_ways(), page):
             self.click(way)
 
-    def other_ways(self, stays_on_the_page):
+    def other_ways(self):
         return "#again"
 
     def press_twice_while_waiting(self):

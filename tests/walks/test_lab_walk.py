@@ -27,9 +27,9 @@ class Lab(Walker):
     def actions(self):
         return {self.type: 5, self.choose_a_host: 3, self.type_and_leave_at_once: 3, self.press_two_doors: 2}
 
-    def press(self, page=None, stays_on_the_page=False):
+    def press(self, page=None):
         controls = "#lab button:enabled:not(.unseen)"
-        if not stays_on_the_page:
+        if not self.is_offline:
             controls += ", #lab nav a"
         if control := self.choose(controls, page):
             self.click(control)

@@ -28,9 +28,9 @@ class Chapters(Walker):
         if not self.page.locator("#onward").count():
             self.press()
 
-    def press(self, page=None, stays_on_the_page=False):
+    def press(self, page=None):
         controls = "#chapter :is(button:enabled:not(.unseen, [aria-disabled]), label.tile)"
-        if not stays_on_the_page:
+        if not self.is_offline:
             controls += ", #onward .primary[href*=learn]"
         if control := self.choose(controls, page):
             self.click(control)
@@ -77,8 +77,8 @@ class Matches(GameWalker):
     def actions(self):
         return self.game_actions() | {self.go_home: 2, self.continue_a_match: 1, self.slide: 2}
 
-    def other_ways(self, stays_on_the_page):
-        return "#again[hx-get]" if stays_on_the_page else "#again"
+    def other_ways(self):
+        return "#again[hx-get]" if self.is_offline else "#again"
 
     def go_home(self):
         self.visit(self.random.choice(["/host", "/mystery"]))

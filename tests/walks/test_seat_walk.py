@@ -38,7 +38,7 @@ class Seat(GameWalker):
     def is_at_home(self):
         return self.page.url.startswith(self.path)
 
-    def other_ways(self, stays_on_the_page):
+    def other_ways(self):
         return "#again, .answers button"
 
     def actions(self):

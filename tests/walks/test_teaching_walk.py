@@ -31,7 +31,7 @@ class Console(Walker):
     def go_home(self):
         self.visit(self.address)
 
-    def press(self, page=None, stays_on_the_page=False):
+    def press(self, page=None):
         button = self.choose("#console button[name]:enabled", page)
         if not button:
             return
@@ -85,6 +85,8 @@ class Editor(Walker):
     def _type(self, box, index):
         text = f"Note {len(self.log)}.\n\n  A second paragraph."
         box.fill(text)
+        if not self.has_unsent_typing:
+            self.typed = {}  # a reload has dropped it, after a warning
         self.typed[index] = text
         self.has_unsent_typing = True
 
@@ -102,7 +104,7 @@ class Editor(Walker):
             self._press(self.page.get_by_role("button", name="Down, step 1", exact=True))
             self._type(box, 1)
 
-    def press(self, page=None, stays_on_the_page=False):
+    def press(self, page=None):
         self._press(self.choose("button[aria-label*=', step ']:enabled, main button.primary", page))
 
     def _press(self, button):

@@ -70,6 +70,7 @@ class Walker:
         self.random = Random(seed)
         self.log = []
         self.has_unsent_typing = False
+        self.is_offline = False  # then a link to another page would show the browser's own error
         self.script_errors = []
         page.context.add_init_script(NETWORK)
         page.context.on("weberror", lambda error: self.script_errors.append(error.error))
@@ -185,10 +186,11 @@ class Walker:
             self.press()
 
     def press_offline(self):
-        # A link to another page would show the browser's own error.
         self.page.context.set_offline(True)
-        self.press(stays_on_the_page=True)
+        self.is_offline = True
+        self.press()
         self.page.wait_for_timeout(300)
+        self.is_offline = False
         self.page.context.set_offline(False)
 
     def lose_a_reply(self):
