@@ -2,8 +2,11 @@
 
 import random
 import statistics
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from app.core.posterior import posterior
 from app.core.seen import observe
@@ -12,6 +15,7 @@ from app.pages.lab.views import VIEWS
 from benchmarks.common import fresh_server, median_time, ms, peer_bin, report, run_peer, timed
 from benchmarks.peers import numpy_games
 from tests.clients import Api
+from tests.servers import Server
 
 WEIGHTS = random.Random(1).sample(range(1, 1000), 100)
 ODD_HOST = {"knows": "7/10", "bias": "1/5", "offers_if_wrong": "1/2"}
@@ -29,45 +33,39 @@ def posteriors() -> None:
         own = median_time(partial(_new_posterior, doors), 500)
         ratio = peer[str(doors)] / own
         figure = f"{ms(own)} against {ms(peer[str(doors)])}: {ratio:.0f}× pgmpy"
-        report(f"Posterior for new rules, {doors} doors", figure, f"{target}×", ratio >= target)
+        report(f"Posterior for new rules, {doors} doors", figure, f"{target}×", met=ratio >= target)
+
+
+@dataclass(frozen=True)
+class Simulated:
+    name: str
+    rules: dict[str, Any]
+    strategy: str = "switch"
+    peer: Callable[[int, int], int] = numpy_games.tuned
+    games: int = 10**8
+    target: float = 2
+
+
+HUNDRED_DOORS = {"doors": 100, "opens": 98}
+_ONE_BY_ONE: dict[str, Any] = {"peer": numpy_games.door_matrix, "games": 10**6, "target": 0.5}
+SIMULATED = [
+    Simulated("10^8 games, 3 doors, classic", {}),
+    Simulated("10^8 games, 3 doors, odd host, best play", {"prior": [3, 2, 1], "host": ODD_HOST}, "best"),
+    Simulated("10^8 games, 100 doors, classic", HUNDRED_DOORS),
+    Simulated("10^6 games, 100 weighted doors", HUNDRED_DOORS | {"host": {"prefers": WEIGHTS}}, **_ONE_BY_ONE),
+    Simulated("10^6 games, 100 doors, uneven prior", HUNDRED_DOORS | {"prior": WEIGHTS}, **_ONE_BY_ONE),
+]
 
 
 def simulations() -> None:
-    hundred = {"doors": 100, "opens": 98}
-    cases = [
-        ("10^8 games, 3 doors, classic", {}, "switch", numpy_games.tuned, 10**8, 2),
-        (
-            "10^8 games, 3 doors, odd host, best play",
-            {"prior": [3, 2, 1], "host": ODD_HOST},
-            "best",
-            numpy_games.tuned,
-            10**8,
-            2,
-        ),
-        ("10^8 games, 100 doors, classic", hundred, "switch", numpy_games.tuned, 10**8, 2),
-        (
-            "10^6 games, 100 weighted doors",
-            hundred | {"host": {"prefers": WEIGHTS}},
-            "switch",
-            numpy_games.door_matrix,
-            10**6,
-            0.5,
-        ),
-        (
-            "10^6 games, 100 doors, uneven prior",
-            hundred | {"prior": WEIGHTS},
-            "switch",
-            numpy_games.door_matrix,
-            10**6,
-            0.5,
-        ),
-    ]
     with fresh_server() as server:
-        for name, rules, strategy, peer, games, target in cases:
-            theirs = median_time(partial(peer, rules.get("doors", 3), games), 3)
-            own = median_time(partial(Api(server).post, "/simulations", rules=rules, strategy=strategy, games=games), 5)
-            figure = f"{ms(own)} against {ms(theirs)}: {theirs / own:.1f}× NumPy"
-            report(f"{name}, through the API", figure, f"{target}×", theirs / own >= target)
+        simulate = partial(Api(server).post, "/simulations")
+        for case in SIMULATED:
+            theirs = median_time(partial(case.peer, case.rules.get("doors", 3), case.games), 3)
+            own = median_time(partial(simulate, rules=case.rules, strategy=case.strategy, games=case.games), 5)
+            ratio = theirs / own
+            figure = f"{ms(own)} against {ms(theirs)}: {ratio:.1f}× NumPy"
+            report(f"{case.name}, through the API", figure, f"{case.target}×", met=ratio >= case.target)
 
 
 LAB_RULES = {
@@ -91,30 +89,38 @@ LAB_RULES = {
 }
 
 
+def _lab_views(server: Server, kind: str, queries: list[str]) -> None:
+    pages = [f"/lab/{view}?{query}" for view in VIEWS for query in queries]
+    times = [median_time(partial(server.http.get, page), 3) for page in pages]
+    slow = sum(seconds > 0.05 for seconds in times)
+    figure = f"median {ms(statistics.median(times))}; worst {ms(max(times))}; {slow} of {len(pages)} over"
+    report(f"Lab views, up to 10 doors, {kind}", figure, "50 ms", met=not slow)
+
+    rough = [page for page in pages if 'id="rough"' in server.http.get(page).text]
+    worst = max((median_time(partial(server.http.get, f"{page}&full=1"), 3) for page in rough), default=0)
+    report(f"The full answer, for the {len(rough)} of them that begin with a quick one", f"worst {ms(worst)}")
+
+
+def _host_inference(server: Server) -> None:
+    games = [{"pick": 1, "opened": [2 + n % 2], "cars": [1 + (n % 4 == 1)]} for n in range(10_000)]
+    infer = partial(Api(server).post, "/host-inference", candidates=["classic", "fall", {"bias": 0.6}], games=games)
+    seconds = median_time(infer, 5)
+    report("Host inference from 10,000 games", ms(seconds), "1 s", met=seconds < 1)
+
+
 def lab() -> None:
     with fresh_server() as server:
         for kind, queries in LAB_RULES.items():
-            pages = [f"/lab/{view}?{query}" for view in VIEWS for query in queries]
-            times = {page: median_time(partial(server.http.get, page), 3) for page in pages}
-            slow, worst = sum(each > 0.05 for each in times.values()), max(times.values())
-            figure = f"median {ms(statistics.median(times.values()))}; worst {ms(worst)}; {slow} of {len(pages)} over"
-            report(f"Lab views, up to 10 doors, {kind}", figure, "50 ms", not slow)
-            rough = [page for page in pages if 'id="rough"' in server.http.get(page).text]
-            full = [median_time(partial(server.http.get, f"{page}&full=1"), 3) for page in rough]
-            report(
-                f"The full answer, for the {len(rough)} of them that begin with a quick one",
-                f"worst {ms(max(full, default=0))}",
-            )
-        games = [{"pick": 1, "opened": [2 + n % 2], "cars": [1 + (n % 4 == 1)]} for n in range(10_000)]
-        infer = partial(Api(server).post, "/host-inference", candidates=["classic", "fall", {"bias": 0.6}], games=games)
-        report("Host inference from 10,000 games", ms(seconds := median_time(infer, 5)), "1 s", seconds < 1)
+            _lab_views(server, kind, queries)
+        _host_inference(server)
 
 
 def isolation() -> None:
-    heavy = {"rules": {"doors": 40, "opens": [5, 5], "host": {"knows": 0.5, "prefers": WEIGHTS[:40]}}}
+    heavy = {"doors": 40, "opens": [5, 5], "host": {"knows": 0.5, "prefers": WEIGHTS[:40]}}
+    waits: list[float] = []
     with fresh_server() as server, ThreadPoolExecutor(24) as pool:
-        api, waits = Api(server), []
-        running = [pool.submit(api.post, "/analysis", **heavy) for _ in range(24)]
-        while not all(each.done() for each in running) and len(waits) < 2000:
+        api = Api(server)
+        analyses = [pool.submit(api.post, "/analysis", rules=heavy) for _ in range(24)]
+        while not all(analysis.done() for analysis in analyses) and len(waits) < 2000:
             waits.append(timed(partial(api.post, "/games", pick=1)))
-    report("Worst move while 24 heavy analyses run", ms(max(waits)), "500 ms", max(waits) < 0.5)
+    report("Worst move while 24 heavy analyses run", ms(max(waits)), "500 ms", met=max(waits) < 0.5)

@@ -4,6 +4,7 @@ import asyncio
 import random
 import re
 import sys
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
@@ -15,12 +16,22 @@ from tests.clients import Api, Class
 from tests.servers import Postgres, Server
 from tests.totals import assert_tallies_equal_rows
 
+Sightings = list[tuple[float, int]]  # when a projector showed how many games
+
+
+@dataclass(frozen=True)
+class Lecture:
+    move_p99: float
+    projector_lag: float
+    step_reaches_all: float
+    megabytes: float
+
 
 def _otree(students: int, games: int) -> Any:
     return run_peer(sys.executable, "otree_class.py", peer_bin("otree"), students, games)
 
 
-async def _projector(http: aiohttp.ClientSession, klass: Class, heard: list[tuple[float, int]]) -> asyncio.Task[None]:
+async def _projector(http: aiohttp.ClientSession, klass: Class, heard: Sightings) -> asyncio.Task[None]:
     def hear(event: str) -> None:
         if games := re.search(r"· ([\d,]+) game", event):
             heard.append((perf_counter(), int(games[1].replace(",", ""))))
@@ -29,17 +40,19 @@ async def _projector(http: aiohttp.ClientSession, klass: Class, heard: list[tupl
 
 
 async def _flat_out(server: Server, kind: type[ApiStudent], games: int) -> tuple[float, float]:
-    klass, waits = Class(Api(server)), list[float]()
+    waits: list[float] = []
+    klass = Class(Api(server))
     klass.set(show_results=True)
     async with session(server.url) as http:
         students = [kind(http, klass.code, waits) for _ in range(300)]
         await asyncio.gather(*(student.join() for student in students))
-        projector, start = await _projector(http, klass, []), perf_counter()
+        projector = await _projector(http, klass, [])
 
         async def play(student: ApiStudent) -> None:
             for _ in range(2 * games):
                 await student.move()
 
+        start = perf_counter()
         await asyncio.gather(*map(play, students))
         seconds = perf_counter() - start
         projector.cancel()
@@ -52,22 +65,23 @@ def throughput() -> None:
     report("oTree, 300 students, no pause", f"{peer['games_per_s']:.0f} games/s; move p99 {ms(peer['p99_s'])}")
     for name, kind, target in (("API", ApiStudent, 10), ("htmx pages", PageStudent, 7)):
         with fresh_server() as server:
-            rate, slow = asyncio.run(_flat_out(server, kind, 20))
+            rate, move_p99 = asyncio.run(_flat_out(server, kind, 20))
         ratio = rate / peer["games_per_s"]
-        report(f"The same, {name}", f"{rate:,.0f} games/s: {ratio:.1f}× oTree", f"{target}×", ratio >= target)
+        report(f"The same, {name}", f"{rate:,.0f} games/s: {ratio:.1f}× oTree", f"{target}×", met=ratio >= target)
         if kind is ApiStudent:
-            report(
-                "Move p99, API", f"{ms(slow)}: {slow / peer['p99_s']:.2f} of oTree's", "0.1", slow <= peer["p99_s"] / 10
-            )
+            share = move_p99 / peer["p99_s"]
+            report("Move p99, API", f"{ms(move_p99)}: {share:.2f} of oTree's", "0.1", met=share <= 0.1)
 
 
 async def _paced(student: ApiStudent, every: float, moves: int) -> list[float]:
     """Returns when each game was answered. Moves keep to the clock, so a slow reply does not ease the load."""
-    due, finished = perf_counter() + random.random() * every, []
+    due = perf_counter() + random.random() * every
+    finished = []
     for _ in range(moves):
         await asyncio.sleep(due - perf_counter())
         await student.move()
-        finished += [] if student.game else [perf_counter()]
+        if not student.game:
+            finished.append(perf_counter())
         due += every
     return finished
 
@@ -100,55 +114,70 @@ def joining() -> None:
         with fresh_server() as server:
             seconds = asyncio.run(_join_at_once(server, kind))
         figure = f"{seconds:.2f} s: {seconds / peer:.3f} of oTree's"
-        report(f"The same while 100 play, {name}", figure, "0.1", seconds <= peer / 10)
+        report(f"The same while 100 play, {name}", figure, "0.1", met=seconds <= peer / 10)
 
 
-async def _lecture(server: Server, classes: int, size: int, every: float, moves: int) -> dict[str, float]:
-    rooms = [Class(Api(server), steps=[{"kind": "play"}, {"kind": "play", "odds": True}]) for _ in range(classes)]
-    waits, moved_on = list[float](), list[float]()
-    screens: list[list[tuple[float, int]]] = [[] for _ in rooms]
+async def _play_in_a_room(students: list[PageStudent], every: float, moves: int) -> list[float]:
+    """Returns when each of the room's games was answered, in order."""
+    by_student = await asyncio.gather(*(_paced(student, every, moves) for student in students))
+    return sorted(moment for moments in by_student for moment in moments)
+
+
+def _worst_lag(answered: list[float], heard: Sightings) -> float:
+    """From a game's reply to the first event on the projector that counts it."""
+    lags = []
+    for number, answered_at in enumerate(answered, 1):
+        shown_at = next(moment for moment, games in heard if games >= number)
+        lags.append(shown_at - answered_at)
+    return max(lags)
+
+
+async def _lecture(server: Server, classes: int, size: int, every: float, moves: int) -> Lecture:
+    klasses = [Class(Api(server), steps=[{"kind": "play"}, {"kind": "play", "odds": True}]) for _ in range(classes)]
+    screens: list[Sightings] = [[] for _ in klasses]
+    waits: list[float] = []
+    moved_on: asyncio.Queue[float] = asyncio.Queue()
 
     def hear(event: str) -> None:
         if "Step 2 of" in event:
-            moved_on.append(perf_counter())
+            moved_on.put_nowait(perf_counter())
 
     async with session(server.url) as http:
-        students = [[PageStudent(http, klass.code, waits) for _ in range(size)] for klass in rooms]
-        streams = [await _projector(http, klass, heard) for klass, heard in zip(rooms, screens, strict=True)]
-        for room in students:
+        rooms = [[PageStudent(http, klass.code, waits) for _ in range(size)] for klass in klasses]
+        streams = [await _projector(http, klass, heard) for klass, heard in zip(klasses, screens, strict=True)]
+        for room in rooms:
             await asyncio.gather(*(student.join() for student in room))
             streams += await asyncio.gather(*(student.listen(hear) for student in room))
-        played = await asyncio.gather(*(asyncio.gather(*(_paced(s, every, moves) for s in room)) for room in students))
+
+        answered = await asyncio.gather(*(_play_in_a_room(room, every, moves) for room in rooms))
         await asyncio.sleep(1)
-        lags = [
-            next(at for at, shown in heard if shown >= number) - answered
-            for heard, room in zip(screens, played, strict=True)
-            for number, answered in enumerate(sorted(at for own in room for at in own), 1)
-        ]
+        lag = max(map(_worst_lag, answered, screens))
+
         start = perf_counter()
-        await http.patch(f"/api/v1{rooms[0].path}", json={"step": 2}, headers=rooms[0].instructor.headers())
+        await http.patch(f"/api/v1{klasses[0].path}", json={"step": 2}, headers=klasses[0].instructor.headers())
         async with asyncio.timeout(20):
-            while len(moved_on) < size:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
-        figures = {"p99": p99(waits), "lag": max(lags), "step": max(moved_on) - start, "memory": megabytes(server)}
+            arrivals = [await moved_on.get() for _ in range(size)]
+        measured = Lecture(p99(waits), lag, max(arrivals) - start, megabytes(server))
         for stream in streams:
             stream.cancel()
-    assert sum(klass.stats()["games"] for klass in rooms) == classes * size * moves // 2
+
+    assert sum(klass.stats()["games"] for klass in klasses) == classes * size * moves // 2
     assert_tallies_equal_rows(server.database)
-    return figures
+    return measured
 
 
 def lecture() -> None:
     with fresh_server() as server:
-        found = asyncio.run(_lecture(server, 1, 1000, 3, 10))
-    report("1,000 students with streams, a move every 3 s: p99", ms(found["p99"]), "100 ms", found["p99"] < 0.1)
-    report("Worst projector lag", ms(found["lag"]), "1 s", found["lag"] < 1)
-    report("A new step reaches all 1,000 pages", ms(found["step"]), "1 s", found["step"] < 1)
-    report("Server memory", f"{found['memory']:.0f} MB", "200 MB", found["memory"] < 200)
+        hall = asyncio.run(_lecture(server, classes=1, size=1000, every=3, moves=10))
+    report("1,000 students with streams, a move every 3 s: p99", ms(hall.move_p99), "100 ms", met=hall.move_p99 < 0.1)
+    report("Worst projector lag", ms(hall.projector_lag), "1 s", met=hall.projector_lag < 1)
+    report("A new step reaches all 1,000 pages", ms(hall.step_reaches_all), "1 s", met=hall.step_reaches_all < 1)
+    report("Server memory", f"{hall.megabytes:.0f} MB", "200 MB", met=hall.megabytes < 200)
 
 
 def campus() -> None:
     with Postgres() as postgres, pinned(postgres.new_database(), "--workers", "2", cores="0,1") as server:
-        found = asyncio.run(_lecture(server, 20, 250, 15, 4))
-    figure = f"nothing lost; p99 {ms(found['p99'])}; worst projector lag {ms(found['lag'])}; {found['memory']:.0f} MB"
+        halls = asyncio.run(_lecture(server, classes=20, size=250, every=15, moves=4))
+    delays = f"p99 {ms(halls.move_p99)}; worst projector lag {ms(halls.projector_lag)}"
+    figure = f"nothing lost; {delays}; {halls.megabytes:.0f} MB"
     report("5,000 students in 20 classes, PostgreSQL, 2 workers, a move every 15 s", figure, "nothing lost")

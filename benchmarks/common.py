@@ -21,8 +21,9 @@ PEERS = Path(os.environ.get("BENCHMARK_PEERS", HERE.parent / ".peers"))
 _PACKAGES = {"otree": "otree>=6,<7", "pgmpy": "pgmpy"}
 
 
-def report(work: str, figure: str, target: str = "", met: bool | None = None) -> None:
-    print(f"| {work} | {figure} | {target}{'' if met in (None, True) else ' **missed**'} |", flush=True)
+def report(work: str, figure: str, target: str = "", *, met: bool = True) -> None:
+    verdict = target if met else f"{target} **missed**"
+    print(f"| {work} | {figure} | {verdict} |", flush=True)
 
 
 def peer_bin(name: str) -> Path:
@@ -35,7 +36,8 @@ def peer_bin(name: str) -> Path:
 
 def run_peer(python: Path | str, script: str, *arguments: object) -> Any:
     command = [python, HERE / "peers" / script, *map(str, arguments)]
-    return json.loads(subprocess.run(command, capture_output=True, check=True, timeout=400).stdout.splitlines()[-1])
+    printed = subprocess.run(command, capture_output=True, check=True, timeout=400).stdout
+    return json.loads(printed.splitlines()[-1])
 
 
 def pinned(database: str, *options: str, cores: str = "0") -> Server:
@@ -70,4 +72,9 @@ def median_time(work: Callable[[], object], repeats: int = 15) -> float:
 
 
 def ms(seconds: float) -> str:
-    return f"{seconds * 1000:,.{2 if seconds < 0.001 else 1 if seconds < 0.01 else 0}f} ms"
+    milliseconds = seconds * 1000
+    if milliseconds < 1:
+        return f"{milliseconds:.2f} ms"
+    if milliseconds < 10:
+        return f"{milliseconds:.1f} ms"
+    return f"{milliseconds:,.0f} ms"

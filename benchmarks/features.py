@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from urllib.parse import urlencode
 
 from app.pages.lab.views import VIEWS
 from app.pages.learn.chapters import CHAPTERS
@@ -13,17 +14,27 @@ Calls = dict[str, Callable[[], object]]
 
 
 def _play(visitor: Visitor, query: str) -> None:
-    visitor.submit(visitor.submit(visitor.get(f"/?{query}"), "/play", door=1), "/play", door=1)
+    fresh = visitor.get(f"/?{query}")
+    picked = visitor.submit(fresh, "/play", door=1)
+    visitor.submit(picked, "/play", door=1)
+
+
+def _taught_class(server: Server, students: int) -> Class:
+    klass = Class(Api(server), lesson="classic")
+    players = [klass.join(f"Student {number}") for number in range(students)]
+    for step, answer in enumerate(("no", "stay", "1/2"), 1):
+        klass.set(step=step)
+        for player in players:
+            player.post(f"{klass.path}/answers", answer=answer)
+    klass.set(step=4)
+    for player in players:
+        klass.play(player, switch=player.seat % 2)
+    klass.set(step=5)
+    return klass
 
 
 def _class(server: Server, visitor: Visitor, students: int) -> Calls:
-    klass = Class(Api(server), lesson="classic")
-    players = [klass.join(f"Student {number}") for number in range(students)]
-    for step, answer in ((1, "no"), (2, "stay"), (3, "1/2"), (4, None)):
-        klass.set(step=step)
-        for player in players:
-            player.post(f"{klass.path}/answers", answer=answer) if answer else klass.play(player, player.seat % 2)
-    klass.set(step=5)
+    klass = _taught_class(server, students)
     console = visitor.post(f"/teach/{klass.code}/open", data={"token": klass.instructor.token}).url.path
     seat = visitor.submit(visitor.get("/join"), "/join", code=klass.code, name="Sam").url.path
     ends = ("", "/live", "/summary", "/games.csv", "/answers.csv", "/students.csv", "/class.xlsx")
@@ -37,7 +48,9 @@ def _class(server: Server, visitor: Visitor, students: int) -> Calls:
 
 
 def _rules(server: Server, visitor: Visitor, doors: int) -> Calls:
-    api, rules, query = Api(server), {"doors": doors, "opens": doors // 2}, f"doors={doors}&opens={doors // 2}"
+    api = Api(server)
+    rules = {"doors": doors, "opens": doors // 2}
+    query = urlencode(rules)
     calls: Calls = {f"/lab/{view}": partial(visitor.get, f"/lab/{view}?{query}") for view in VIEWS}
     calls |= {
         f"JSON {path}": partial(api.post, path, rules=rules) for path in ("/analysis", "/equilibrium", "/simulations")
@@ -72,5 +85,6 @@ def features() -> None:
         }
         for size, calls in sizes.items():
             times = sorted((median_time(call, 3), name) for name, call in calls.items())
-            slowest = "; ".join(f"{name} {ms(seconds)}" for seconds, name in times[:-4:-1])
-            report(f"{len(times)} features at {size}", f"median {ms(times[len(times) // 2][0])}. Slowest: {slowest}")
+            median, _ = times[len(times) // 2]
+            slowest = "; ".join(f"{name} {ms(seconds)}" for seconds, name in reversed(times[-3:]))
+            report(f"{len(times)} features at {size}", f"median {ms(median)}. Slowest: {slowest}")

@@ -12,7 +12,8 @@ import aiohttp
 
 from tests.clients import new_key
 
-_KEY, _GAME = re.compile(r'name="key" value="([^"]+)"'), re.compile(r'name="game" value="([^"]+)"')
+_KEY = re.compile(r'name="key" value="([^"]+)"')
+_GAME = re.compile(r'name="game" value="([^"]+)"')
 
 
 @asynccontextmanager
@@ -43,7 +44,9 @@ async def follow(
 
 class ApiStudent:
     def __init__(self, http: aiohttp.ClientSession, code: str, waits: list[float]) -> None:
-        self.http, self.code, self.waits = http, code, waits
+        self.http = http
+        self.code = code
+        self.waits = waits
         self.headers: dict[str, str] = {}
         self.game: str | None = None
 
@@ -73,10 +76,12 @@ class PageStudent(ApiStudent):
 
     async def join(self) -> None:
         async with self.http.get(f"/join/{self.code}") as form:
-            key, visitor = _KEY.findall(await form.text())[0], f"visitor={form.cookies['visitor'].value}"
+            key = _KEY.findall(await form.text())[0]
+            visitor = f"visitor={form.cookies['visitor'].value}"
         values = {"key": key, "code": self.code, "name": "Student"}
         async with self.http.post("/join", data=values, headers={"Cookie": visitor}, allow_redirects=False) as joined:
-            self.path, self.cookie = joined.headers["Location"], f"seat={joined.cookies['seat'].value}"
+            self.path = joined.headers["Location"]
+            self.cookie = f"seat={joined.cookies['seat'].value}"
         async with self.http.get(self.path, headers={"Cookie": self.cookie}) as page:
             self.key = _KEY.findall(await page.text())[0]
         self.headers = {"Cookie": self.cookie, "HX-Request-Type": "partial", "Sec-Fetch-Site": "same-origin"}

@@ -13,7 +13,8 @@ from tests.servers import Server
 
 
 def _thousand_games(server: Server, solo: bool) -> Class:
-    klass, api = Class(Api(server)), Api(server)
+    api = Api(server)
+    klass = Class(api)
     for player in [klass.join() for _ in range(100)]:
         for number in range(10):
             klass.play(player, switch=number % 2)
@@ -47,7 +48,7 @@ def growth() -> None:
         for name, call in calls.items():
             large = median_time(call, 100)
             figure = f"{ms(large)} against {ms(small[name])}: {large / small[name]:.1f}×"
-            report(f"{name}, a million games against a thousand", figure, "2×", large < 2 * small[name])
+            report(f"{name}, a million games against a thousand", figure, "2×", met=large < 2 * small[name])
 
 
 def export() -> None:
@@ -55,14 +56,16 @@ def export() -> None:
         klass = _thousand_games(server, solo=False)
         _multiply(server, 100)
         for name in ("games.csv", "class.xlsx"):
-            before, sizes, waits = megabytes(server), [], []
+            before = megabytes(server)
+            sizes = []
+            waits = []
             download = pool.submit(timed, partial(klass.instructor.send, "GET", f"{klass.path}/{name}", timeout=200))
             while not download.done() and len(waits) < 5000:
                 waits.append(timed(partial(klass.api.post, "/games", pick=1)))
                 sizes.append(megabytes(server))
                 wait([download], 0.05)
             figure = f"{download.result():.1f} s; memory +{max(sizes) - before:.0f} MB; worst move {ms(max(waits))}"
-            report(f"Export of 100,000 games, `{name}`", figure, "flat memory, no stall", max(waits) < 0.5)
+            report(f"Export of 100,000 games, `{name}`", figure, "flat memory, no stall", met=max(waits) < 0.5)
 
 
 def start_and_stop() -> None:
@@ -70,7 +73,7 @@ def start_and_stop() -> None:
         for name in ("new", "existing"):
             server = pinned(f"sqlite:///{folder}/monty.sqlite")
             seconds = timed(lambda own=server: own.start().http.get("/").raise_for_status())
-            report(f"`monty serve` to its first page, {name} database", f"{seconds:.2f} s", "2 s", seconds < 2)
+            report(f"`monty serve` to its first page, {name} database", f"{seconds:.2f} s", "2 s", met=seconds < 2)
             klass = Class(Api(server))
             with ExitStack() as stack:
                 for _ in range(50):
@@ -78,4 +81,4 @@ def start_and_stop() -> None:
                 server.process.terminate()
                 seconds = timed(server.process.wait)
             server.close()
-    report("SIGTERM to exit, 50 streams open", f"{seconds:.2f} s", "2 s", seconds < 2)
+    report("SIGTERM to exit, 50 streams open", f"{seconds:.2f} s", "2 s", met=seconds < 2)

@@ -1,4 +1,4 @@
-"""A class on oTree's live pages, its fastest form: `otree_class.py OTREE_BIN_DIR [STUDENTS] [GAMES]`.
+"""A class on oTree's live pages, its fastest form: `otree_class.py OTREE_BIN_DIR STUDENTS GAMES`.
 
 Everyone joins at once, then plays with no pause; a game is two messages. The server has core 0 and
 this client core 1. Prints one JSON line.
@@ -85,7 +85,8 @@ async def run_class(url: str, students: int, games: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    students, games = (int(n) for n in [*sys.argv[2:], *["300", "2"][len(sys.argv) - 2 :]])
-    with otree(sys.argv[1]) as url:
+    _, otree_bin, students, games = sys.argv
+    with otree(otree_bin) as url:
         os.sched_setaffinity(0, {1})
-        print(json.dumps(asyncio.run(asyncio.wait_for(run_class(url, students, games), 240))))
+        figures = asyncio.run(asyncio.wait_for(run_class(url, int(students), int(games)), 240))
+    print(json.dumps(figures))
