@@ -135,19 +135,29 @@ def _with_gap(bar: Bar, first: Chance) -> Bar:
     return replace(bar, text=f"{bar.text} · {_points(gap)} ({_interval(gap)})")
 
 
-def _group_bar(name: str, played: Breakdown) -> Bar:
-    bar = outcomes.line_bar(name, played.if_switched, "switch")
-    facts = [bar.text if bar.value or not played.games else "no free choice yet"]
+def _with_exact_and_spoiled(bar: Bar, played: Breakdown) -> Bar:
+    facts = [bar.text]
     if bar.exact:
         facts.append(f"exact {f.chance(bar.exact, _LONGEST_FRACTION)}")
     if played.spoiled.games:
-        facts.append(f"{played.spoiled.games:,} more spoiled" if bar.value else f"{played.spoiled.games:,} spoiled")
+        facts.append(f"{played.spoiled.games:,} more spoiled")
     return replace(bar, text=" · ".join(facts))
+
+
+def _group_bars(step: StepResults) -> list[Bar]:
+    bars = []
+    for name, group in zip(group_names(step), step.groups, strict=True):
+        bar = outcomes.line_bar(name, group.results.if_switched, "switch")
+        # With more groups each bar carries its gap to the first, and a projector has room for no more.
+        if bar.value and len(step.groups) == 2:
+            bar = _with_exact_and_spoiled(bar, group.results)
+        bars.append(bar)
+    return bars
 
 
 def groups_side_by_side(step: StepResults) -> Bars:
     lines = [group.results.if_switched for group in step.groups]
-    bars = [_group_bar(name, group.results) for name, group in zip(group_names(step), step.groups, strict=True)]
+    bars = _group_bars(step)
     rates = [line.rate for line in lines if line.rate]
 
     title = _range_headline(rates)
