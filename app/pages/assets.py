@@ -1,12 +1,12 @@
 """Static files, held in memory ready compressed. Stylesheets and scripts are each joined and minified."""
 
-import gzip
 import hashlib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import PurePosixPath
 
+from deflate import gzip_compress
 from fastapi import APIRouter, Request
 from rcssmin import cssmin
 from rjsmin import jsmin
@@ -18,6 +18,7 @@ from app.settings import ROOT
 router = APIRouter(include_in_schema=False)
 STATIC = ROOT / "static"
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_BEST_COMPRESSION = 12  # libdeflate's, which is 3% smaller than zlib's
 _SWAGGER = ("swagger-ui-bundle.js", "swagger-ui.css")
 # The first of each pair is all that the game page needs.
 _STYLESHEETS = {"game.css": "[1-4]-*.css", "more.css": "[5-9]-*.css"}
@@ -57,7 +58,7 @@ def _content(name: str) -> bytes:
 def _load(name: str) -> _Asset:
     content = _content(name)
     version = hashlib.sha256(content).hexdigest()[:10]
-    return _Asset(content, gzip.compress(content), version)
+    return _Asset(content, bytes(gzip_compress(content, _BEST_COMPRESSION)), version)
 
 
 def address(name: str) -> str:

@@ -28,8 +28,8 @@ def too_large() -> Refusal:
 
 
 def _security_headers(path: str) -> list[tuple[bytes, bytes]]:
-    if path.startswith("/static/") and path.endswith((".css", ".js")):
-        return [_NO_SNIFFING]  # a policy applies only to documents
+    if path.startswith("/static/") and path.endswith((".css", ".js", ".svg")):
+        return [_NO_SNIFFING]  # these are our own files, and each runs under the policy of the page that uses it
     if path.startswith(("/teach", "/lessons", "/stats")):
         return _UNFRAMED
     return _FRAMED
