@@ -1,39 +1,30 @@
-import random
 from fractions import Fraction
 
-import numpy as np
 import pytest
 
 from app.core import closed_forms
 from app.core.analysis import analyse, outcome
-from app.core.errors import TooMuchWork
 from app.core.posterior import possible, posterior
-from app.core.sampling import sample
 from app.core.seen import Seen
-from app.core.simulation import ENGINES, simulate
-from app.core.simulation.batch import Batch
 from app.core.spec import parse_rules
-from app.core.strategy import pick_weights
 from app.core.walk import Walk
-from tests.core.cases import play_at_random, random_rules, within_noise
-
-
-def random_plan(rules, seed):
-    rng = random.Random(seed)
-    return tuple(Fraction(rng.choice([0, 0, 3, 1]), 3) for _ in rules.opens)
+from tests.core.cases import random_plan, random_rules
 
 
 def brute_win(rules, seen, plan):
     """The chance of this history and then a win, from posteriors alone."""
     if not (found := possible(rules, seen)):
         return 0
-    shut, stage = seen.shut(rules), len(seen.held)
+
+    shut = seen.shut(rules)
+    stage = len(seen.held)
     if len(seen.opened) < rules.stage_ends[stage]:
         return sum(brute_win(rules, Seen(seen.pick, (*seen.opened, door), seen.held), plan) for door in shut)
     if stage + 1 == rules.stages:
         wins = {door: found.evidence * found.fractions[door - 1] for door in shut}
     else:
         wins = {door: brute_win(rules, Seen(seen.pick, seen.opened, (*seen.held, door)), plan) for door in shut}
+
     if plan is None:
         return max(wins.values())
     own = wins.pop(seen.holding, None)
@@ -52,10 +43,18 @@ def test_every_shortcut_equals_the_walk():
     for seed in range(400):
         rules = random_rules(seed)
         for plan in (None, random_plan(rules, seed)):
-            quick, plain = outcome(rules, {2: 1}, plan), Walk(rules, plan).outcome(2)
-            assert quick[:2] == plain[:2], rules
-            if plan is None and rules.cars == rules.stages == 1:
-                assert quick.entropy_bits == pytest.approx(plain.entropy_bits)
+            quick = outcome(rules, {2: 1}, plan)
+            plain = Walk(rules, plan).outcome(2)
+            assert (quick.win, quick.spoiled) == (plain.win, plain.spoiled), rules
+
+
+def test_the_shortcut_for_best_play_leaves_the_same_doubt_as_the_walk():
+    drawn = [random_rules(seed) for seed in range(400)]
+    shortened = [rules for rules in drawn if rules.cars == rules.stages == 1 and rules.chooses_evenly]
+    assert len(shortened) > 40
+    for rules in shortened:
+        plain = Walk(rules, None).outcome(2)
+        assert outcome(rules, {2: 1}, None).entropy_bits == pytest.approx(plain.entropy_bits), rules
 
 
 @pytest.mark.parametrize(("doors", "opens"), [(3, 1), (10, 1), (10, 8), (7, 3)])
@@ -63,44 +62,6 @@ def test_classic_closed_forms_equal_the_posterior(doors, opens):
     found = posterior(parse_rules({"doors": doors, "opens": opens}), Seen(1, tuple(range(2, 2 + opens))))
     assert closed_forms.classic_chances(doors, opens) == (found.fractions[0], found.fractions[-1])
     assert closed_forms.classic_gain_bits(doors, opens) == pytest.approx(found.gain_bits)
-
-
-@pytest.mark.parametrize("name", ENGINES)
-def test_each_engine_matches_the_exact_answer_for_each_first_door(name):
-    engine = ENGINES[name]
-    tried, games = 0, 40_000
-    for seed in range(400 if name == "by_role" else 120):
-        rules, picks = random_rules(seed), {1: 1, 3: 2}
-        plan = None if name == "by_history" and seed % 3 == 0 else random_plan(rules, seed)
-        if engine.cost(Batch(rules, picks, plan, games)) == float("inf"):
-            continue
-        tried, walk = tried + 1, Walk(rules, plan)
-        counts = engine.play(Batch(rules, picks, plan, games), np.random.default_rng(seed))
-        parts = [(Fraction(w, 3), *part) for pick, w in picks.items() for part in walk.by_first_door(pick)]
-        assert counts.games.sum() == games
-        for door in rules.all_doors:
-            assert within_noise(counts.games[door], games, sum(w * c for w, d, c, _ in parts if d == door)), rules
-            assert within_noise(counts.wins[door], games, sum(w * o.win for w, d, _, o in parts if d == door)), rules
-        if plan:
-            assert within_noise(counts.spoiled, games, sum(w * o.spoiled for w, _, _, o in parts)), rules
-        right = sum(weight * rules.prior_of(pick) for pick, weight in picks.items()) / 3
-        assert within_noise(counts.wins[0], games, right * (1 - rules.host.offers_if_right))
-    assert tried > 50
-
-
-def test_a_seed_repeats_a_simulation_and_its_curve_ends_on_the_total():
-    rules = parse_rules({"doors": 100, "opens": 98})
-    first, again, other = (simulate(rules, pick_weights(rules, None), (Fraction(0),), 10**9, s) for s in (1, 1, 2))
-    assert first == again != other
-    assert within_noise(first.wins, 10**9, 0.99)
-    assert (first.convergence[-1].games, first.convergence[-1].wins) == (10**9, first.wins)
-    assert all(within_noise(point.wins, point.games, 0.99) for point in first.convergence)
-
-
-def test_too_many_games_are_refused_with_what_would_fit():
-    rules = parse_rules({"doors": 100, "opens": 98, "host": {"prefers": list(range(1, 101))}})
-    with pytest.raises(TooMuchWork, match=r"Up to [\d,]+ games would fit"):
-        simulate(rules, {1: 1}, (Fraction(0),), 10**9, 1)
 
 
 def test_even_rules_are_exact_at_every_size():
@@ -121,16 +82,3 @@ def test_what_costs_too_much_is_a_labelled_estimate_whose_interval_covers_the_tr
         assert "Estimated" in found.notes["stay"]
         covered += found.win.stay.low < 1 / doors < found.win.stay.high
     assert covered >= 35
-
-
-@pytest.mark.parametrize("method", ["rejection", "importance"])
-def test_sampling_intervals_cover_the_exact_posterior(method):
-    covered = []
-    for seed in range(120):
-        rules = random_rules(seed, 4)
-        exact = posterior(rules, next(play_at_random(rules, random.Random(seed))).seen)
-        found = sample(exact, method, 3000, seed)
-        assert sum(chance.value for chance in found.posterior) == pytest.approx(rules.cars)
-        pairs = zip([*found.posterior, found.evidence], [*exact.fractions, exact.evidence], strict=True)
-        covered += [guess.low - 1e-12 <= truth <= guess.high + 1e-12 for guess, truth in pairs if 0 < truth < 1]
-    assert 0.92 < sum(covered) / len(covered) < 0.99

@@ -28,7 +28,8 @@ def linear_programme(rules, picks, hides_car, may_decline):
     def at(*name):
         return index.setdefault(name, len(index))
 
-    equal, at_most = [], []
+    equal = []
+    at_most = []
     for pick in picks:
         shown = list(combinations([door for door in rules.all_doors if door != pick], rules.opens[0]))
         for car in rules.all_doors:
@@ -76,7 +77,10 @@ def test_no_host_leaves_more_doubt_than_the_maximum_entropy_host():
         rules, pick = random_game(seed)
         shown = combinations([door for door in rules.all_doors if door != pick], rules.opens[0])
         allowed = np.array([[car not in opened for car in rules.all_doors] for opened in shown], float)
-        prior, joint = np.array([float(rules.prior_of(door)) for door in rules.all_doors]), allowed.copy()
+        prior = np.array([float(rules.prior_of(door)) for door in rules.all_doors])
+
+        # Alternating maximisation finds the joint chances of opening and car that leave the most doubt.
+        joint = allowed.copy()
         for _ in range(4000):
             joint = allowed * (joint.sum(1, keepdims=True) + 1e-100)
             joint = joint / joint.sum(0) * (prior + 1e-30)

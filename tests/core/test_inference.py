@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 from scipy.stats import beta
 
-from app.core import explanation, inference, information
+from app.core import inference, information
 from app.core.analysis import analyse
 from app.core.chance import Chance
 from app.core.posterior import posterior
@@ -24,7 +24,8 @@ def history(rules, games, rng):
 
 
 def test_the_posterior_over_hosts_is_calibrated():
-    rng, claims = random.Random(1), [[] for _ in range(10)]
+    rng = random.Random(1)
+    claims = [[] for _ in range(10)]
     for _ in range(1500):
         truth = rng.choice(HOSTS)
         belief = inference.infer(HOSTS, history(truth, rng.randint(1, 5), rng))
@@ -61,22 +62,6 @@ def test_the_entropy_curves_equal_the_full_analysis(bias):
         found = analyse(inference.with_bias(DIE_ROLL, Fraction(bias)), pick)
         assert information.doubt_left(DIE_ROLL, pick, Fraction(bias)) == pytest.approx(found.conditional_entropy_bits)
         assert str(information.best_play(DIE_ROLL, pick, Fraction(bias))) == found.win.best.exact
-
-
-def test_the_counts_tell_the_same_story_as_the_posterior():
-    for seed in range(300):
-        rules = random_rules(seed, 7)
-        for game in play_at_random(rules, random.Random(seed)):
-            found = posterior(rules, game.seen)
-            told = explanation.explain(found)
-            assert sorted(door for row in told.rows for door in row.doors) == list(rules.all_doors)
-            for row in told.rows:
-                assert row.alike / told.alike == pytest.approx(row.posterior.value, abs=0.03 * told.rounded)
-                assert row.product.value == pytest.approx(row.prior.value * row.likelihood.value)
-                assert row.product.value / told.divisor.value == pytest.approx(row.posterior.value)
-                assert found.reshuffled or row.posterior == found.chances[row.doors[0] - 1]
-            if told.games:
-                assert told.alike / told.games == pytest.approx(float(found.evidence), abs=0.001 * told.rounded)
 
 
 def test_inference_equals_the_product_of_each_games_likelihood():

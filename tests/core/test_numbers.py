@@ -83,18 +83,26 @@ def test_a_run_of_doors():
 @given(st.text("0123456789eE+-.,/% ;:_\n٣⅔²", max_size=40) | st.text() | st.floats() | st.integers())
 def test_the_number_parsers_answer_within_bounds_or_give_advice(raw):
     checks = {
-        numbers.number: lambda value: numbers.number(str(value)) == value,
+        numbers.number: lambda value: max(abs(value.numerator), value.denominator) < 10**60,
         numbers.probability: lambda value: 0 <= value <= 1,
         door_list: lambda doors: all(1 <= door <= 1000 for door in doors),
         lambda text: numbers.weights(text, 10): lambda weights: len(weights) <= 10 and min(weights, default=0) >= 0,
     }
-    for read, holds in checks.items():
+    for read, is_within_bounds in checks.items():
         try:
-            sound = holds(read(raw))
+            answer = read(raw)
         except ValueError as error:
             # Python's own messages, such as "invalid literal", are no sentences.
-            sound = str(error).endswith(".")
-        assert sound
+            is_sound = str(error).endswith(".")
+        else:
+            is_sound = is_within_bounds(answer)
+        assert is_sound
+
+
+@given(st.integers(-(10**50), 10**50), st.integers(1, 10**50))
+def test_a_fraction_is_read_back_as_it_is_written_out(numerator, denominator):
+    value = Fraction(numerator, denominator)
+    assert numbers.number(numbers.plain(value)) == value
 
 
 _LEAVES = (

@@ -1,6 +1,7 @@
 import math
 import random
 from collections import Counter
+from dataclasses import asdict
 from fractions import Fraction
 
 import pytest
@@ -18,27 +19,39 @@ def test_the_shortcut_equals_every_placing_weighed_in_turn():
     for seed in range(700):
         rules = random_rules(seed, 8)
         for game in play_at_random(rules, random.Random(seed)):
-            found, (expected, evidence) = posterior(rules, game.seen), brute_posterior(rules, game.seen)
-            assert found.evidence == evidence, rules
-            assert sum(found.fractions) == rules.cars
-            assert found.reshuffled or found.fractions == expected, rules
-            seen = game.seen
-            assert observe(rules, seen.pick, seen.opened, seen.held, seen.offered, seen.spoiled) == seen
+            expected, evidence = brute_posterior(rules, game.seen)
+            if game.seen.at_last_decision(rules) and rules.reshuffle:
+                shut = game.seen.shut(rules)
+                expected = [Fraction(rules.cars, len(shut)) if door in shut else 0 for door in rules.all_doors]
+
+            found = posterior(rules, game.seen)
+            assert (found.fractions, found.evidence) == (expected, evidence), rules
+
+
+def test_the_account_of_a_played_game_is_taken_as_told():
+    for seed in range(300):
+        rules = random_rules(seed, 8)
+        for game in play_at_random(rules, random.Random(seed)):
+            assert observe(rules, **asdict(game.seen)) == game.seen
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_played_games_match_the_stated_likelihoods_door_by_door(seed):
-    rules, rng, trials = random_rules(seed, 4), random.Random(seed), 2500
-    seen, cars = Counter(), Counter()
+    rules = random_rules(seed, 4)
+    rng = random.Random(seed)
+    trials = 2500
+    seen = Counter()
+    cars = Counter()
     for _ in range(trials):
         game = games.pick(games.deal(rules, rng), 1, rng)
         seen[game.seen] += 1
         cars.update((game.seen, car) for car in game.cars)
-    for each, count in seen.items():
-        found = posterior(rules, each)
+
+    for view, count in seen.items():
+        found = posterior(rules, view)
         assert within_noise(count, trials, found.evidence)
         for door, chance in enumerate(found.fractions, 1):
-            assert within_noise(cars[each, door], count, chance)
+            assert within_noise(cars[view, door], count, chance)
 
 
 def test_rules_survive_storage():
@@ -60,9 +73,9 @@ def test_the_maximum_entropy_host_leaves_the_pick_at_its_prior():
         prior = [rng.choice([0, 1, 2, 9, 40]) for _ in range(doors - 1)] + [1]
         rules = parse_rules({"doors": doors, "opens": rng.randint(1, doors - 2), "prior": prior, "host": "max_entropy"})
         pick = rng.randint(1, doors)
+
         found = posterior(rules, next(play_at_random(rules, rng, pick)).seen)
-        if max(found.fractions) < 1 and all(rules.prior_of(door) for door in rules.all_doors):
-            assert found.fractions[pick - 1] == rules.prior_of(pick)
+        assert found.fractions[pick - 1] == rules.prior_of(pick), rules
 
 
 def test_a_thousand_doors_stay_exact():

@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF001
 
+import math
 import re
 from fractions import Fraction
 
@@ -51,7 +52,7 @@ def test_what_could_be_misread_is_refused(typed):
 @given(st.sampled_from(ZEROS), st.lists(st.integers(1, 999), min_size=3, max_size=6), st.sampled_from(" ,;:/-、，،"))
 def test_every_reader_takes_any_script(zero, values, mark):
     text = in_script(mark.join(map(str, values)), zero)
-    assert numbers.weights(text, 10) == numbers.weights(values, 10)
+    assert numbers.weights(text, 10) == tuple(value // math.gcd(*values) for value in values)
     assert door_list(in_script(" ".join(map(str, values)), zero)) == tuple(values)
     assert numbers.whole(in_script(f"{values[0]},000", zero), 1, 10**6) == values[0] * 1000
     assert numbers.number(in_script(f"{values[0]}/{values[1]}", zero)) == Fraction(*values[:2])
