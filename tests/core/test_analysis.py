@@ -1,12 +1,15 @@
+import math
 from fractions import Fraction
 
 import pytest
 
 from app.core import closed_forms
-from app.core.analysis import analyse, outcome
+from app.core.analysis import analyse, outcome, wins_by_first_door
 from app.core.posterior import possible, posterior
+from app.core.rules import CLASSIC
 from app.core.seen import Seen
 from app.core.spec import parse_rules
+from app.core.strategy import SWITCH
 from app.core.walk import Walk
 from tests.core.cases import random_plan, random_rules
 
@@ -82,3 +85,67 @@ def test_what_costs_too_much_is_a_labelled_estimate_whose_interval_covers_the_tr
         assert "Estimated" in found.notes["stay"]
         covered += found.win.stay.low < 1 / doors < found.win.stay.high
     assert covered >= 35
+
+
+def written(wins):
+    return [chance and chance.exact for chance in (wins.stay, wins.switch, wins.best)]
+
+
+def test_wins_are_given_over_all_games_over_offers_and_over_decisions():
+    found = analyse(parse_rules({"host": {"knows": 0, "offers_if_right": "1/2"}}))
+    assert (found.no_offer.exact, found.spoiled.exact) == ("1/6", "1/3")
+    assert written(found.win) == ["1/3", "1/2", "1/2"]
+    assert written(found.win_given_offer) == ["1/5", "2/5", "2/5"]
+    assert written(found.win_given_decision) == ["1/3", "2/3", "2/3"]
+
+
+def test_with_no_offer_ever_there_is_no_rate_given_one():
+    found = analyse(parse_rules({"host": {"offers_if_right": 0, "offers_if_wrong": 0}}))
+    assert written(found.win_given_offer) == written(found.win_given_decision) == [None] * 3
+
+
+def test_the_classic_host_tells_two_thirds_of_a_bit():
+    found = analyse(CLASSIC)
+    assert found.prior_entropy_bits == pytest.approx(math.log2(3))
+    assert found.mutual_information_bits == pytest.approx(2 / 3)
+    assert found.notes == {}
+
+
+def test_no_offer_leaves_doubt_too():
+    # The host from hell declines in two games of three, which leaves two doors alike.
+    assert analyse(parse_rules({"host": "hell"})).conditional_entropy_bits == pytest.approx(2 / 3)
+
+
+def test_information_is_left_out_where_it_has_no_meaning():
+    assert analyse(parse_rules({"doors": 4, "cars": 2})).prior_entropy_bits is None
+    assert analyse(parse_rules({"reshuffle": True})).mutual_information_bits is None
+    staged = analyse(parse_rules({"doors": 4, "opens": [1, 1]}))
+    assert staged.conditional_entropy_bits is None
+    assert staged.notes == {"conditional_entropy_bits": "For one car, one stage."}
+
+
+def test_the_lazy_hosts_higher_door_gives_the_car_away():
+    lazy = parse_rules({"host": "crawl"})
+    by_door = wins_by_first_door(lazy, {1: 3}, SWITCH.plan(lazy), steps=10_000)
+    assert {door: chance.exact for door, chance in by_door.items()} == {2: "1/2", 3: "1"}
+    assert wins_by_first_door(lazy, {1: 3}, SWITCH.plan(lazy), steps=1) == {}
+
+
+def test_estimates_given_an_offer_and_a_decision_are_near_the_exact_ones():
+    host = {"knows": 0, "prefers": list(range(1, 9)), "offers_if_right": "1/2"}
+    rules = parse_rules({"doors": 8, "opens": [2, 1], "host": host})
+    exact = analyse(rules)
+    rough = analyse(rules, steps=60_000)
+    assert "Estimated" in rough.notes["switch"]
+    for name in ("win", "win_given_offer", "win_given_decision", "spoiled_by_strategy"):
+        truth = getattr(exact, name).switch
+        estimate = getattr(rough, name).switch
+        assert truth.low is None
+        assert estimate.value == pytest.approx(truth.value, abs=estimate.high - estimate.low), name
+
+
+def test_the_best_door_looks_ahead_and_a_tie_goes_to_staying():
+    staged = Walk(parse_rules({"doors": 4, "opens": [1, 1]}), None)
+    assert staged.best_door(Seen(1, (2,))) == 1
+    assert staged.best_door(Seen(1, (2, 3), (1,))) == 4
+    assert Walk(parse_rules({"host": "fall"}), None).best_door(Seen(3, (2,))) == 3

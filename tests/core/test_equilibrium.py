@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
+from app.core import equilibrium_wording as words
 from app.core.analysis import analyse
 from app.core.equilibrium import equilibrium, held_to, least_telling
 from app.core.errors import Invalid
@@ -103,9 +104,76 @@ def test_best_replies_on_the_die_roll():
 
 
 @pytest.mark.parametrize(
-    ("document", "words"),
-    [({"doors": 4, "cars": 2}, "several cars"), ({"doors": 4, "opens": [1, 1]}, "stages"), ({"host": "fall"}, "know")],
+    ("document", "reason"),
+    [
+        ({"doors": 4, "cars": 2}, "several cars"),
+        ({"doors": 4, "opens": [1, 1]}, "stages"),
+        ({"host": "fall"}, "know"),
+        ({"host": "free"}, "open your door"),
+        ({"reshuffle": True}, "reshuffle"),
+        ({"host": {"table": [[[1, 1, 1]] * 3] * 3}}, "table"),
+    ],
 )
-def test_what_the_theory_does_not_cover_is_refused_by_name(document, words):
-    with pytest.raises(Invalid, match=words):
+def test_what_the_theory_does_not_cover_is_refused_by_name(document, reason):
+    with pytest.raises(Invalid, match=reason):
         equilibrium(parse_rules(document), 1)
+
+
+@pytest.mark.parametrize(
+    ("document", "pick", "summary", "alternative"),
+    [
+        ({}, 2, "Pick door 2, then switch evenly among the other shut doors.", words.HOST_MAY_SHIFT),
+        ({"prior": [8, 1, 1]}, 1, "Pick door 1, then stay.", words.HOST_MAY_SHIFT),
+        (
+            {"prior": [0, 1, 1]},
+            None,
+            "Pick door 1, then switch evenly among the other shut doors.",
+            words.HOST_IS_FREE_IF_RIGHT,
+        ),
+        (
+            {"prior": [1, 2, 0]},
+            1,
+            "Pick door 1, then switch evenly among the other shut doors.",
+            words.PLAYER_IS_FREE_AFTER_UNUSED_DOORS,
+        ),
+        (
+            {"doors": 4, "prior": [1, 1, 9, 1]},
+            1,
+            "Pick door 1, then move to door 3, or anywhere if it is open.",
+            words.PLAYER_IS_FREE_IF_LIKELIEST_OPENS,
+        ),
+        (
+            {"prior": [3, 2, 1]},
+            1,
+            "Pick door 1, then stay.",
+            "The player does as well to pick door 1 and switch evenly among the other shut doors, "
+            "or to mix the two in any proportion.",
+        ),
+    ],
+)
+def test_the_player_is_told_the_best_move_and_what_else_would_do(document, pick, summary, alternative):
+    found = equilibrium(parse_rules(document), pick)
+    assert (found.player.summary, found.alternatives, found.unique) == (summary, alternative, False)
+
+
+@pytest.mark.parametrize(
+    ("pick", "may_decline", "picks", "move", "host_move"),
+    [
+        (None, False, ["1/3"] * 3, "switch", words.OPEN_EVENLY),
+        (None, True, ["1/3"] * 3, "stay", words.NEVER_OFFER),
+        (2, False, ["0", "1", "0"], "any", words.OPEN_LEAST_TELLINGLY),
+        (2, True, ["0", "1", "0"], "stay", words.NEVER_OFFER),
+    ],
+)
+def test_against_a_host_who_hides_the_car_the_player_mixes_what_they_can(pick, may_decline, picks, move, host_move):
+    found = equilibrium(DIE_ROLL, pick, hides_car=True, may_decline=may_decline)
+    assert [chance.exact for chance in found.player.pick] == picks
+    assert (found.player.move, found.player.door) == (move, None)
+    assert found.host.summary == f"{words.HIDE_THE_CAR} {host_move}"
+    assert found.host.offers != may_decline
+
+
+def test_the_host_leaves_doors_shut_in_proportion_to_their_prior():
+    sides = [equilibrium(DIE_ROLL, pick).host for pick in (1, 2, 3)]
+    assert [chance.exact for chance in sides[1].leaves_shut] == ["3/4", "1", "1/4"]
+    assert [side.bias.exact for side in sides] == ["1/3", "1/4", "2/5"]

@@ -4,6 +4,9 @@ import pytest
 
 from app.core import explanation
 from app.core.posterior import posterior
+from app.core.rules import CLASSIC, DIE_ROLL
+from app.core.seen import Seen
+from app.core.spec import parse_rules
 from tests.core.cases import brute_posterior, play_at_random, random_rules
 
 
@@ -44,3 +47,56 @@ def test_the_share_of_games_that_look_alike_is_the_evidence(explained):
     assert len(from_all_games) > 300
     for found, told in from_all_games:
         assert told.alike / told.games == pytest.approx(float(found.evidence), abs=0.001 * told.rounded)
+
+
+def test_the_classic_game_is_told_in_300_games():
+    told = explanation.explain(posterior(CLASSIC, Seen(1, (2,))))
+    assert (told.games, told.alike, told.rounded, told.alike_is_rounded, told.relative) == (
+        300,
+        150,
+        False,
+        False,
+        False,
+    )
+    assert [(row.placed, row.alike, row.factor.exact) for row in told.rows] == [
+        (100, 50, "1"),
+        (100, 0, "0"),
+        (100, 100, "2"),
+    ]
+    assert [(row.is_possible, row.is_rounded) for row in told.rows] == [(True, False), (False, False), (True, False)]
+
+
+def test_many_alike_doors_share_a_row_and_their_likelihoods_are_relative():
+    found = posterior(parse_rules({"doors": 100, "opens": 97}), Seen(1, tuple(range(2, 99))))
+    told = explanation.explain(found)
+    assert (told.relative, told.games) == (True, None)
+    assert [(len(row.doors), row.likelihood.exact) for row in told.rows] == [(1, "2/99"), (97, "0"), (2, "1")]
+    assert explanation.relative_likelihoods(found)[0].exact == "2/99"
+
+
+def test_the_odds_set_the_likeliest_other_door_against_the_one_held():
+    odds = explanation.odds_form(posterior(DIE_ROLL, Seen(1, (2,))))
+    assert odds == explanation.OddsForm(doors=(3, 1), prior=(1, 3), likelihood=(2, 1), posterior=(2, 3))
+
+
+@pytest.mark.parametrize("every_move", [False, True])
+def test_a_trees_twigs_cover_every_game_and_those_that_fit_are_the_evidence(explained, every_move):
+    small = [found for found, _ in explained if found.rules.cars == 1 and len(found.seen.opened) <= 1]
+    assert len(small) > 100
+    for found in small:
+        evidence = 0
+        for doors, prior, twigs in explanation.game_tree(found, every_move):
+            assert sum(twig.chance for twig in twigs) == 1
+            evidence += len(doors) * prior * sum(twig.chance for twig in twigs if twig.fits)
+        assert evidence == found.evidence
+
+
+def test_an_example_reaches_the_last_decision_by_staying():
+    rules = parse_rules({"doors": 5, "opens": [1, 2], "host": "fall"})
+    seen = explanation.example(rules, pick=2)
+    assert (seen.holdings, seen.at_last_decision(rules)) == ((2, 2), True)
+
+
+@pytest.mark.parametrize(("document", "doors"), [({}, [2]), ({"host": "crawl"}, [2, 3]), ({"doors": 4}, [0])])
+def test_there_is_a_telling_case_for_each_way_the_odds_come_out(document, doors):
+    assert list(explanation.telling_cases(parse_rules(document))) == doors

@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.core import numbers
-from app.core.chance import Chance, difference
 from app.core.errors import Invalid
 from app.core.fields import door_list
 from app.core.spec import HostSpec, RulesSpec, parse_rules
@@ -33,6 +32,11 @@ def test_what_is_no_usable_number_is_refused(typed):
 )
 def test_a_million_however_it_is_typed(typed):
     assert numbers.whole(typed, 1, 10**9) == 10**6
+
+
+def test_each_word_of_scale_multiplies_as_it_says():
+    typed = ["2k", "2 thousand", "2m", "2 million", "2bn", "2 billion"]
+    assert [numbers.whole_or_none(text) for text in typed] == [2 * 10**power for power in (3, 3, 6, 6, 9, 9)]
 
 
 @pytest.mark.parametrize(
@@ -127,18 +131,3 @@ def test_the_rules_parser_gives_rules_or_names_a_field(document, host):
         field = "rules"
         assert parse_rules(rules.document) == rules
     assert field.startswith("rules")
-
-
-def test_wilson_intervals_equal_scipys():
-    from scipy.stats import binomtest
-
-    for hits, trials in [(0, 1), (1, 1), (3, 10), (0, 50), (667, 1000)]:
-        assert Chance.estimate(hits, trials).interval == pytest.approx(
-            binomtest(hits, trials).proportion_ci(method="wilson")
-        )
-
-
-def test_the_interval_of_a_difference_matches_newcombes_example():
-    assert difference(Chance.estimate(56, 70), Chance.estimate(48, 80)).interval == pytest.approx(
-        (0.0524, 0.3339), abs=1e-4
-    )

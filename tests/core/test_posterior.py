@@ -9,7 +9,9 @@ import pytest
 from app.core import game as games
 from app.core.errors import Impossible, Invalid, TooMuchWork
 from app.core.host import door_weights
+from app.core.observations import first_few
 from app.core.posterior import check_playable, posterior
+from app.core.rules import CLASSIC, DIE_ROLL
 from app.core.seen import Seen, observe
 from app.core.spec import parse_rules
 from tests.core.cases import brute_posterior, play_at_random, random_rules, within_noise
@@ -114,3 +116,44 @@ def test_decisions_left_out_are_stays():
 def test_accounts_that_cannot_have_happened_are_refused(opened, held, error):
     with pytest.raises(error):
         observe(parse_rules({"doors": 4, "opens": [1, 1]}), 1, opened, held)
+
+
+@pytest.mark.parametrize(
+    ("account", "field"),
+    [
+        ({"pick": 5}, "pick"),
+        ({"opened": (5,)}, "opened"),
+        ({"opened": (2,), "held": (5,)}, "held"),
+        ({"opened": (2, 3, 4)}, "opened"),
+        ({"opened": (2,), "offered": False}, "opened"),
+        ({"spoiled": True}, "opened"),
+        ({"opened": (2,), "held": (1, 1)}, "held"),
+        ({"opened": (2,), "held": (1,), "spoiled": True}, "held"),
+    ],
+)
+def test_an_account_that_does_not_fit_the_rules_names_the_field(account, field):
+    with pytest.raises(Invalid) as refusal:
+        observe(parse_rules({"doors": 4, "opens": [1, 1]}), **({"pick": 1} | account))
+    assert refusal.value.field == field
+
+
+@pytest.mark.parametrize(
+    ("seen", "words"), [(Seen(1, offered=False), "always makes an offer"), (Seen(1, (2,), spoiled=True), "chance 0")]
+)
+def test_what_the_host_never_does_has_no_posterior(seen, words):
+    with pytest.raises(Impossible, match=words):
+        posterior(CLASSIC, seen)
+
+
+def test_with_nothing_seen_the_posterior_is_the_prior():
+    found = posterior(DIE_ROLL, None)
+    assert [chance.exact for chance in found.chances] == ["1/2", "1/3", "1/6"]
+    assert (found.evidence, found.gain_bits, found.likeliest) == (1, 0, (1,))
+    assert found.likelihoods == ([1, 1, 1], 1, True)
+
+
+def test_observations_are_listed_lowest_first_and_say_if_there_are_more():
+    rules = parse_rules({"doors": 4, "opens": 2, "host": "crawl"})
+    everything, has_more = first_few(rules, pick=1, most=9)
+    assert ([found.seen.opened for found in everything], has_more) == ([(2, 3), (2, 4), (3, 4)], False)
+    assert first_few(rules, pick=1, most=2) == (everything[:2], True)

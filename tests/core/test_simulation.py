@@ -77,3 +77,20 @@ def test_too_many_games_are_refused_with_what_would_fit():
     rules = parse_rules({"doors": 100, "opens": 98, "host": {"prefers": list(range(1, 101))}})
     with pytest.raises(TooMuchWork, match=r"Up to [\d,]+ games would fit"):
         simulate(rules, {1: 1}, SWITCH, 10**9, 1)
+
+
+def test_only_doors_that_opened_are_listed_and_with_the_rest_they_add_up():
+    run = simulate(parse_rules({"host": "angel"}), {1: 1}, SWITCH, 1000, seed=1)
+    assert [first.door for first in run.by_first_opened] == [2, 3]
+    assert run.no_offer + sum(first.games for first in run.by_first_opened) == run.games == 1000
+
+
+@pytest.mark.parametrize(("host", "wins"), [("classic", 2 / 3), ("hell", 1 / 3), ("angel", 1), ("crawl", 2 / 3)])
+def test_best_play_suits_the_host(host, wins):
+    run = simulate(parse_rules({"host": host}), {1: 1}, None, 10_000, seed=1)
+    assert all(within_noise(point.wins, point.games, wins) for point in run.convergence)
+
+
+def test_best_play_in_stages_is_refused_for_many_doors():
+    with pytest.raises(TooMuchWork, match="6 doors or fewer"):
+        simulate(parse_rules({"doors": 11, "opens": [1, 1]}), {1: 1}, None, 1, seed=1)
