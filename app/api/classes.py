@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from app.api import common
 from app.api.common import KEYED, NEEDS_TOKEN
-from app.classroom import access, control, exports, model, results, seats
+from app.classroom import access, control, exports, model, results, seats, secrecy
 from app.classroom.control import Changes, Created, NewClass
 from app.classroom.exports import SheetName
 from app.classroom.lessons import Lesson
@@ -79,8 +79,15 @@ def _class(klass: Class) -> ClassReply:
 
 
 def _player(klass: Class, player: Player) -> PlayerReply:
-    who = player.id, player.seat, player.name, player.student_id
-    return PlayerReply(*who, bool(player.removed), klass.position(player), player.games)
+    return PlayerReply(
+        id=player.id,
+        seat=player.seat,
+        name=player.name,
+        student_id=player.student_id,
+        removed=bool(player.removed),
+        step=klass.position(player),
+        games=player.games,
+    )
 
 
 async def _own_class(request: Request, code: str) -> Class:
@@ -92,10 +99,11 @@ async def create_a_class(
     request: Request, body: Annotated[NewClass, Body(examples=[{"title": "Statistics 101", "lesson": "classic"}])]
 ) -> Created:
     """If the server asks for a password, send it as `password` or as the bearer token."""
-    found = services(request)
-    found.throttle.check_password(request, found.settings.instructor_password, body.password or common.token(request))
-    found.throttle.check_creation(request)
-    return await found.database.write(control.create, common.key(request), body)
+    shared = services(request)
+    password = body.password or common.token(request)
+    shared.throttle.check_password(request, shared.settings.instructor_password, password)
+    shared.throttle.check_creation(request)
+    return await shared.database.write(control.create, common.key(request), body)
 
 
 @router.get("/classes/{code}", openapi_extra=NEEDS_TOKEN)
@@ -135,7 +143,8 @@ async def change_a_player(
     request: Request, code: str, player_id: str, body: Annotated[SeatChanges, Body(examples=[{"removed": True}])]
 ) -> PlayerReply:
     """Rename, remove or readmit."""
-    return _player(*await database(request).write(seats.change, code, common.token(request), player_id, body))
+    klass, player = await database(request).write(seats.change, code, common.token(request), player_id, body)
+    return _player(klass, player)
 
 
 @router.post("/classes/{code}/players/{player_id}/move-code", status_code=201, openapi_extra=NEEDS_TOKEN)
@@ -147,12 +156,19 @@ async def move_a_seat(request: Request, code: str, player_id: str) -> MoveCode:
 
 def _results(tx: Transaction, code: str, token: str | None) -> Results:
     klass, player = access.as_viewer(tx, code, token)
-    overview = results.overview(tx, klass.code, results.own_step(klass, player))
+    overview = results.overview(tx, klass.code, secrecy.own_step(klass, player))
     return _visible(overview, access.is_instructor(klass, token))
 
 
 def _visible(overview: Overview, is_instructor: bool) -> Results:
     return overview.results if is_instructor else overview.for_room
+
+
+def _latest_seat(snapshot: Snapshot[Overview], player: Player) -> Player:
+    """The shared snapshot can be a moment older than the caller's own check."""
+    by_id = snapshot.once("seats", lambda: {seated.id: seated for seated in snapshot.value.everyone})
+    shared: Player = by_id.get(player.id, player)
+    return max(shared, player, key=lambda version: version.cue + version.position)
 
 
 @router.get("/classes/{code}/stats", openapi_extra=NEEDS_TOKEN)
@@ -174,15 +190,13 @@ async def follow_results(request: Request, code: str) -> Response:
     is_instructor = access.is_instructor(klass, token)
 
     def render(snapshot: Snapshot[Overview]) -> str:
-        now = snapshot.value
-        by_id = snapshot.once("seats", lambda: {each.id: each for each in now.everyone})
-        # The shared snapshot can be a moment older than the caller's own check.
-        seat = player and max(by_id.get(player.id, player), player, key=lambda each: each.cue + each.position)
-        access.check_results(now.klass, seat, token)
-        visible = _visible(now, is_instructor)
+        overview = snapshot.value
+        seat = _latest_seat(snapshot, player) if player else None
+        access.check_results(overview.klass, seat, token)
+        visible = _visible(overview, is_instructor)
         return str(snapshot.once(("json", is_instructor), lambda: _RESULTS.dump_json(visible).decode()))
 
-    return rooms.follow_class(request, klass, render, for_page=False, own_step=results.own_step(klass, player))
+    return rooms.follow_class(request, klass, render, for_page=False, own_step=secrecy.own_step(klass, player))
 
 
 @router.get("/classes/{code}/{sheet}.csv", openapi_extra=NEEDS_TOKEN, response_class=Response, responses=common.CSV)

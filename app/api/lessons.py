@@ -27,7 +27,7 @@ async def list_lessons(request: Request) -> list[Listed]:
     """The ready lessons, then those saved with your token."""
     owner = common.owner(request)
     saved = await database(request).read(library.saved, owner) if owner else {}
-    return [Listed(*each) for each in (library.ready() | saved).items()]
+    return [Listed(lesson_id, lesson) for lesson_id, lesson in (library.ready() | saved).items()]
 
 
 @router.post("/lessons", status_code=201, openapi_extra=KEYED | NEEDS_TOKEN)
@@ -35,7 +35,8 @@ async def save_a_lesson(request: Request, body: LessonBody) -> Listed:
     """The token is a random secret of your own choosing. It alone can change the lesson later."""
     owner = common.known_owner(request)
     services(request).throttle.check_creation(request)
-    return await read_a_lesson(request, await database(request).write(library.add, common.key(request), owner, body))
+    lesson_id = await database(request).write(library.add, common.key(request), owner, body)
+    return await read_a_lesson(request, lesson_id)
 
 
 @router.get("/lessons/{lesson_id}")

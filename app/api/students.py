@@ -13,18 +13,21 @@ from app.api import common
 from app.api.common import KEYED, NEEDS_TOKEN
 from app.api.games import GameReply, reply
 from app.classroom import games, progress, seats
-from app.classroom.games import Played
-from app.classroom.lessons import MAX_STEPS, Kind, Question
+from app.classroom.games import Played, Start
+from app.classroom.lessons import StepNumber
 from app.classroom.model import State
-from app.classroom.progress import Standing
+from app.classroom.progress import Room, Standing
+from app.classroom.questions import Question
 from app.classroom.seats import NewPlayer, Seated
-from app.core.fields import Door, Spec, whole
+from app.classroom.steps.base import Kind
+from app.classroom.steps.question import QuestionStep
+from app.core.fields import Door, Spec
 from app.play.export import moment
 from app.web import rooms
+from app.web.live import Snapshot
 from app.web.services import database, services
 
 router = common.router("Classes: students")
-StepNumber = Annotated[int, whole(1, MAX_STEPS)]
 
 
 class ClassGame(Spec):
@@ -76,44 +79,56 @@ class StandingReply:
     next_commitment: str | None
 
 
-def _standing(now: Standing) -> StandingReply:
+def _describe(standing: Standing) -> StandingReply:
+    step = standing.step
+    rules = standing.rules
     return StandingReply(
-        name=now.player.name,
-        seat=now.player.seat,
-        removed=bool(now.player.removed),
-        state=now.state,
-        step=now.number,
-        steps=len(now.klass.lesson.steps),
-        kind=now.step.kind,
-        title=now.step.heading,
-        question=now.step.question if now.step.kind == "question" else None,
-        answer=now.answer,
-        group=now.group,
-        rules=now.rules.document if now.rules else None,
-        games_left=now.games_left,
-        game=reply(Played(now.record, now.klass, now.player, now.now)) if now.record else None,
-        show_results=now.shows_results,
-        done=now.is_done,
-        next_step=now.next_step,
-        unfinished_steps=now.unfinished_steps,
-        finished=now.has_finished,
-        closes_at=moment(now.klass.closes_at),
-        next_commitment=_next_commitment(now),
+        name=standing.player.name,
+        seat=standing.player.seat,
+        removed=bool(standing.player.removed),
+        state=standing.state,
+        step=standing.number,
+        steps=len(standing.klass.lesson.steps),
+        kind=step.kind,
+        title=step.heading,
+        question=step.question if isinstance(step, QuestionStep) else None,
+        answer=standing.answer,
+        group=standing.group,
+        rules=rules.document if rules else None,
+        games_left=standing.games_left,
+        game=_game_in_hand(standing),
+        show_results=standing.shows_results,
+        done=standing.is_done,
+        next_step=standing.next_step,
+        unfinished_steps=standing.unfinished_steps,
+        finished=standing.has_finished,
+        closes_at=moment(standing.klass.closes_at),
+        next_commitment=_next_commitment(standing),
     )
 
 
-def _next_commitment(now: Standing) -> str | None:
-    if not now.step.is_played or now.record or now.games_left == 0:
+def _game_in_hand(standing: Standing) -> GameReply | None:
+    if standing.record is None:
         return None
-    return games.next_deal(now.klass, now.player, now.number).commitment
+    return reply(Played(standing.record, standing.klass, standing.player, standing.now))
+
+
+def _next_commitment(standing: Standing) -> str | None:
+    if not standing.step.is_played or standing.record or standing.games_left == 0:
+        return None
+    return games.next_deal(standing.klass, standing.player, standing.number).commitment
+
+
+def _event(standing: Standing, _snapshot: Snapshot[Room]) -> str:
+    return to_json(_describe(standing)).decode()
 
 
 @router.post("/classes/{code}/games", status_code=201, openapi_extra=KEYED | NEEDS_TOKEN)
 async def start_a_class_game(request: Request, code: str, body: ClassGame = ClassGame()) -> GameReply:
     """The player's unfinished game, else a new one. Moves use the game calls, with the player's token."""
     key = common.key(request) if "idempotency-key" in request.headers else None
-    token = common.token(request)
-    return reply(await database(request).write(games.start_with_token, code, token, key, body.pick, "api", body.step))
+    asked = Start("api", body.pick, key, meant_for=body.step)
+    return reply(await database(request).write(games.start_with_token, code, common.token(request), asked))
 
 
 @router.post("/classes/{code}/players", status_code=201, openapi_extra=KEYED)
@@ -133,7 +148,7 @@ async def take_over_a_seat(request: Request, body: SeatClaim) -> Seated:
 
 @router.get("/classes/{code}/me", openapi_extra=NEEDS_TOKEN)
 async def read_my_standing(request: Request, code: str) -> StandingReply:
-    return _standing(await database(request).read(progress.load, code, common.token(request)))
+    return _describe(await database(request).read(progress.load, code, common.token(request)))
 
 
 @router.get(
@@ -143,18 +158,18 @@ async def read_my_standing(request: Request, code: str) -> StandingReply:
     responses=common.file_reply("text/event-stream", "The standing at once, and when the instructor changes it."),
 )
 async def follow_my_standing(request: Request, code: str) -> Response:
-    now = await database(request).read(progress.load, code, common.token(request))
-    return rooms.follow_student(request, now, -1, lambda each, _: to_json(_standing(each)).decode(), for_page=False)
+    standing = await database(request).read(progress.load, code, common.token(request))
+    return rooms.follow_student(request, standing, -1, _event, for_page=False)
 
 
 @router.patch("/classes/{code}/me", openapi_extra=NEEDS_TOKEN)
 async def go_to_the_next_step(request: Request, code: str, body: Position) -> StandingReply:
     """In a self-paced class: on to the next step, or back to one of `unfinished_steps`."""
-    return _standing(await database(request).write(progress.go_on, code, common.token(request), body.step))
+    return _describe(await database(request).write(progress.go_on, code, common.token(request), body.step))
 
 
 @router.post("/classes/{code}/answers", openapi_extra=NEEDS_TOKEN)
 async def answer_the_question(request: Request, code: str, body: Answer) -> StandingReply:
     """`yes` or `no`; `stay`, `switch` or `no_difference`; or a chance. It can be changed while the step is open."""
     token = common.token(request)
-    return _standing(await database(request).write(progress.answer, code, token, body.step, body.answer))
+    return _describe(await database(request).write(progress.answer, code, token, body.step, body.answer))

@@ -32,22 +32,23 @@ def load_class(tx: Transaction, code: str) -> Class:
     raise WrongCode("No class has that code. Check it against the screen and try again.", "code")
 
 
-def _needed(token: str | None) -> str:
+def _hash_of(token: str | None) -> str:
     if not token:
         raise Unauthorized("This needs a token, sent as Authorization: Bearer.")
     return hashed(token)
 
 
 def is_instructor(klass: Class, token: str | None) -> bool:
-    return compare_digest(_needed(token), klass.instructor_hash)
+    return compare_digest(_hash_of(token), klass.instructor_hash)
 
 
 def is_projector(klass: Class, token: str | None) -> bool:
-    return compare_digest(_needed(token), klass.projector_hash)
+    return compare_digest(_hash_of(token), klass.projector_hash)
 
 
 def as_instructor(tx: Transaction, code: str, token: str | None) -> Class:
-    if not is_instructor(klass := load_class(tx, code), token):
+    klass = load_class(tx, code)
+    if not is_instructor(klass, token):
         raise Forbidden("Only this class's instructor can do that.")
     return klass
 
@@ -60,11 +61,11 @@ def as_projector(tx: Transaction, code: str, token: str | None) -> Class:
 
 
 def find_player(tx: Transaction, token: str | None) -> Player | None:
-    row = tx.row(_PLAYER, token_hash=_needed(token))
+    row = tx.row(_PLAYER, token_hash=_hash_of(token))
     return Player(**row) if row else None
 
 
-def seated(tx: Transaction, klass: Class, token: str | None, even_if_removed: bool = False) -> Player:
+def seated(tx: Transaction, klass: Class, token: str | None, *, even_if_removed: bool = False) -> Player:
     player = find_player(tx, token)
     if not player or player.class_code != klass.code:
         raise Forbidden("That is not a seat in this class. It may have been moved to another device.")
@@ -81,12 +82,16 @@ def as_player(tx: Transaction, code: str, token: str | None) -> tuple[Class, Pla
 def as_viewer(tx: Transaction, code: str, token: str | None) -> tuple[Class, Player | None]:
     """The instructor, or the projector or a player while the results are shown."""
     klass = load_class(tx, code)
-    player = None if is_instructor(klass, token) or is_projector(klass, token) else seated(tx, klass, token)
+    player = None
+    if not (is_instructor(klass, token) or is_projector(klass, token)):
+        player = seated(tx, klass, token)
     check_results(klass, player, token)
     return klass, player
 
 
 def check_results(klass: Class, player: Player | None, token: str | None) -> None:
-    lost_seat = player and (player.removed or player.token_hash != _needed(token))
-    if not is_instructor(klass, token) and (lost_seat or not klass.shows_results(player)):
+    if is_instructor(klass, token):
+        return
+    lost_seat = player and (player.removed or player.token_hash != _hash_of(token))
+    if lost_seat or not klass.shows_results(player):
         raise Forbidden("The results are hidden until the instructor shows them.")

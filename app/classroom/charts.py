@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import Enum, IntEnum, auto
 
 from app.classroom.model import Class
-from app.classroom.results import GroupResults, Results, StepResults
+from app.classroom.outcomes import GroupResults
+from app.classroom.results import Results, StepResults
 from app.core import explanation
 from app.core.seen import Seen
 
@@ -30,6 +31,27 @@ class Kind(Enum):
 
 
 _FOR_EACH_GROUP = (Kind.STAY_OR_SWITCH, Kind.BOTH_WAYS, Kind.PLANS, Kind.SIGHTINGS)
+
+
+class _Rank(IntEnum):
+    """How telling a chart is, the most first."""
+
+    CHANGE_OF_MIND = auto()
+    MAIN_RESULT = auto()
+    EXPLANATION = auto()
+    COMPARISON = auto()
+    BELIEFS = auto()
+    BACKGROUND = auto()
+    DETAIL = auto()
+
+
+_RANKS = {
+    Kind.BEFORE_AND_AFTER: _Rank.CHANGE_OF_MIND,
+    Kind.WHY: _Rank.EXPLANATION,
+    Kind.GROUPS: _Rank.COMPARISON,
+    Kind.BOTH_WAYS: _Rank.COMPARISON,
+    Kind.ANSWERS: _Rank.BELIEFS,
+}
 
 
 @dataclass(frozen=True)
@@ -68,7 +90,7 @@ def cases(group: GroupResults) -> dict[int, Seen]:
 def first_asked(results: Results, step: StepResults) -> StepResults | None:
     """The first step to ask for the same belief about the same rules, if that is an earlier one."""
     question = step.question
-    if question is None or question.question == "seen_before":
+    if question is None or step.in_lesson.asks_about is None:
         return None
     for earlier in results.steps[: step.step - 1]:
         asked = earlier.question
@@ -77,37 +99,40 @@ def first_asked(results: Results, step: StepResults) -> StepResults | None:
     return None
 
 
-def _contents(results: Results, step: StepResults) -> Iterator[tuple[Kind, int, int]]:
-    """Kind, group and case."""
+def _possible(results: Results, step: StepResults) -> Iterator[Chart]:
+    """Charts follow from what a step's results hold, whatever its kind."""
+    number = step.step
     if step.question:
-        yield Kind.BEFORE_AND_AFTER if first_asked(results, step) else Kind.ANSWERS, 0, 0
-        yield Kind.BEHAVIOUR, 0, 0
+        is_asked_again = first_asked(results, step) is not None
+        yield Chart(Kind.BEFORE_AND_AFTER if is_asked_again else Kind.ANSWERS, number)
+        yield Chart(Kind.BEHAVIOUR, number)
     if step.groups:
-        yield Kind.GROUPS, 0, 0
+        yield Chart(Kind.GROUPS, number)
     if step.mystery:
-        yield Kind.HOST, 0, 0
+        yield Chart(Kind.HOST, number)
+
     for index, group in enumerate(step.groups):
         for kind in _FOR_EACH_GROUP:
-            yield kind, index, 0
+            yield Chart(kind, number, index)
         for case in cases(group):
-            yield Kind.WHY, index, case
+            yield Chart(Kind.WHY, number, index, case)
 
 
-def _possible(results: Results, step: StepResults) -> list[Chart]:
-    return [Chart(kind, step.step, group, case) for kind, group, case in _contents(results, step)]
-
-
-def _has_content(chart: Chart, step: StepResults) -> bool:
+def _is_offered(chart: Chart, step: StepResults) -> bool:
+    """Some charts wait for their first data. The others are there from the start, empty."""
     if step.question:
         return chart.kind is not Kind.BEHAVIOUR or bool(step.question.behaviour)
     played = step.groups[chart.group].results
-    needs = {
-        Kind.GROUPS: len(step.groups) > 1,
-        Kind.BOTH_WAYS: played.if_stayed.games,
-        Kind.PLANS: played.plans,
-        Kind.SIGHTINGS: played.sightings,
-    }
-    return bool(needs.get(chart.kind, True))
+    match chart.kind:
+        case Kind.GROUPS:
+            return len(step.groups) > 1
+        case Kind.BOTH_WAYS:
+            return played.if_stayed.games > 0
+        case Kind.PLANS:
+            return bool(played.plans)
+        case Kind.SIGHTINGS:
+            return bool(played.sightings)
+    return True
 
 
 def keys(results: Results, number: int) -> list[str]:
@@ -117,11 +142,11 @@ def keys(results: Results, number: int) -> list[str]:
 
 
 def of_step(results: Results, step: StepResults) -> list[Chart]:
-    return [chart for chart in _possible(results, step) if _has_content(chart, step)]
+    return [chart for chart in _possible(results, step) if _is_offered(chart, step)]
 
 
 def up_to(results: Results, number: int) -> list[Chart]:
-    """Every chart with something to show, of the steps up to this one."""
+    """Every chart that is offered, of the steps up to this one."""
     charts = [chart for step in results.steps[:number] for chart in of_step(results, step)]
     if results.switching:
         charts.append(SWITCHING)
@@ -131,11 +156,11 @@ def up_to(results: Results, number: int) -> list[Chart]:
 def _subjects(results: Results, number: int) -> list[StepResults]:
     """The steps that a step is about: itself or, for a discussion, the run of other steps before it."""
     own = results.steps[number - 1]
-    if own.kind != "discuss":
+    if not own.in_lesson.is_discussion:
         return [own]
     subjects: list[StepResults] = []
     for step in reversed(results.steps[:number]):
-        if step.kind != "discuss":
+        if not step.in_lesson.is_discussion:
             subjects.insert(0, step)
         elif subjects:
             break
@@ -144,7 +169,7 @@ def _subjects(results: Results, number: int) -> list[StepResults]:
 
 def _opened_door_matters(step: StepResults) -> bool:
     sightings = step.groups[0].results.sightings
-    odds = {each.posterior[each.pick - 1] for each in sightings if each.posterior and each.opened}
+    odds = {case.posterior[case.pick - 1] for case in sightings if case.posterior and case.opened}
     return len(odds) > 1
 
 
@@ -159,22 +184,15 @@ def _main_kind(step: StepResults) -> Kind:
     return Kind.STAY_OR_SWITCH
 
 
-def _rank(results: Results, chart: Chart) -> int:
-    """A change of mind comes first, then what the games showed, then why, then the rest."""
-    if chart.kind is Kind.BEFORE_AND_AFTER:
-        return 0
+def _rank(results: Results, chart: Chart) -> _Rank:
     if chart.kind is Kind.SWITCHING:
-        return 1
+        return _Rank.MAIN_RESULT
     step = results.steps[chart.step - 1]
     if step.groups and chart.kind is _main_kind(step):
-        return 1
-    if chart.kind is Kind.WHY:
-        return 2
-    if chart.kind in (Kind.GROUPS, Kind.BOTH_WAYS):
-        return 3
-    if chart.kind is Kind.ANSWERS and step.question:
-        return 5 if step.question.question == "seen_before" else 4
-    return 6
+        return _Rank.MAIN_RESULT
+    if chart.kind is Kind.ANSWERS and step.in_lesson.asks_about is None:
+        return _Rank.BACKGROUND
+    return _RANKS.get(chart.kind, _Rank.DETAIL)
 
 
 def for_step(results: Results, number: int) -> list[Chart]:
@@ -186,7 +204,7 @@ def for_step(results: Results, number: int) -> list[Chart]:
     charts.sort(key=lambda chart: (_rank(results, chart), chart.case))
 
     # On any other step an empty chart is about to fill, and the explanation must not take its place.
-    if results.steps[number - 1].kind == "discuss":
+    if results.steps[number - 1].in_lesson.is_discussion:
         charts.sort(key=lambda chart: _is_empty(results, chart))
     return charts
 
@@ -225,7 +243,7 @@ def step_in_hand(klass: Class, results: Results) -> int:
         return klass.step
     furthest = max((step.step for step in results.steps if step.done or step.games), default=1)
     following = results.steps[furthest:]
-    if following and following[0].kind == "discuss":
+    if following and following[0].in_lesson.is_discussion:
         return furthest + 1
     return furthest
 
@@ -257,6 +275,6 @@ def for_phone(klass: Class, results: Results, number: int) -> list[Chart]:
         chart = on_projector(klass, results)
         return [chart] if chart else []
     charts = for_step(results, number)
-    if results.steps[number - 1].kind != "discuss":
+    if not results.steps[number - 1].in_lesson.is_discussion:
         return charts[:1]
     return charts[:MOST_ON_A_PHONE]

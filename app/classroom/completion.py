@@ -4,36 +4,40 @@ from app.classroom.answers import Answers
 from app.classroom.model import Class, Player
 
 
-def is_done(klass: Class, player: Player, number: int, has_answered: bool) -> bool:
-    """A question takes an answer. Play takes all its games, or one if it has no limit. A discussion takes nothing."""
+def is_done(klass: Class, player: Player, number: int, answer: str | None) -> bool:
+    """`answer` is the player's own to that step."""
+    return klass.step_at(number).is_done(player.games_in(number), answer)
+
+
+def count_done(klass: Class, players: list[Player], number: int, given: Answers) -> int:
+    """Nobody counts as having done a step that asks nothing."""
     step = klass.step_at(number)
-    if step.kind == "question":
-        return has_answered
-    if step.is_played:
-        return player.games_in(number) >= (step.games or 1)
-    return True
+    if not step.is_task:
+        return 0
+    said = given[number]
+    return sum(step.is_done(player.games_in(number), said.get(player.id)) for player in players)
 
 
 def tasks(klass: Class) -> list[int]:
     """The steps that ask something of a student."""
-    return [number for number, step in enumerate(klass.lesson.steps, 1) if step.kind != "discuss"]
+    return [number for number, step in enumerate(klass.lesson.steps, 1) if step.is_task]
 
 
 def tasks_done(klass: Class, player: Player, given: Answers) -> list[int]:
-    return [number for number in tasks(klass) if is_done(klass, player, number, player.id in given[number])]
+    return [number for number in tasks(klass) if is_done(klass, player, number, given[number].get(player.id))]
 
 
 def left_unfinished(klass: Class, player: Player) -> list[int]:
-    """The steps that a homework student has passed without doing. A question cannot be passed unanswered."""
+    """The steps that a homework student has passed without doing. One that takes answers is never passed so."""
     if not klass.self_paced:
         return []
-    passed = range(1, player.position)
-    return [number for number in passed if not is_done(klass, player, number, has_answered=True)]
+    passed = [number for number in range(1, player.position) if not klass.step_at(number).takes_answers]
+    return [number for number in passed if not is_done(klass, player, number, answer=None)]
 
 
-def has_finished(klass: Class, player: Player, has_answered: bool) -> bool:
-    """Homework is finished on its last step, with every step done. `has_answered` is about that last step."""
+def has_finished(klass: Class, player: Player, answer: str | None) -> bool:
+    """Homework is finished on its last step, with every step done. `answer` is to the step that the player is on."""
     last = len(klass.lesson.steps)
     if not klass.self_paced or klass.position(player) != last:
         return False
-    return is_done(klass, player, last, has_answered) and not left_unfinished(klass, player)
+    return is_done(klass, player, last, answer) and not left_unfinished(klass, player)

@@ -8,11 +8,15 @@ from pydantic import AwareDatetime, Field, model_validator
 from sqlalchemy import select
 
 from app.classroom import access, bots, charts, games, library, results, stored
-from app.classroom.lessons import MAX_STEPS, Lesson, Playable, Step, Title
+from app.classroom.lessons import MAX_STEPS, Lesson, StepNumber, Title
 from app.classroom.model import Class, save_class
 from app.classroom.secrecy import Viewer
+from app.classroom.steps import AnyStep
+from app.classroom.steps.base import Playable
+from app.classroom.steps.play import PlayStep
 from app.core.errors import Invalid, NotFound, OutOfTurn
-from app.core.fields import FieldError, Spec, line, whole
+from app.core.fields import FieldError, Spec, line
+from app.core.rules import Rules
 from app.store import tables
 from app.store.tokens import derive, hashed, new_code, new_key
 from app.store.transaction import Transaction, delete_by, insert_into, matching, select_by
@@ -35,7 +39,9 @@ _DELETIONS = [
 class NewClass(Spec):
     title: Title
     lesson: str | None = Field(None, description="A ready lesson's name or a saved lesson's id.")
-    steps: list[Step] | None = Field(None, min_length=1, max_length=MAX_STEPS, description="A lesson given in place.")
+    steps: list[AnyStep] | None = Field(
+        None, min_length=1, max_length=MAX_STEPS, description="A lesson given in place."
+    )
     rules: Playable | None = Field(None, description="One step of unlimited play, odds and results hidden.")
     self_paced: bool = False
     closes_at: AwareDatetime | None = None
@@ -45,13 +51,17 @@ class NewClass(Spec):
     @model_validator(mode="before")
     @classmethod
     def _lesson_in_place(cls, data: object) -> object:
-        if isinstance(data, dict) and isinstance(lesson := data.get("lesson"), dict | list):
-            return {**data, "lesson": None, "steps": lesson.get("steps", []) if isinstance(lesson, dict) else lesson}
+        """`lesson` may also hold a whole lesson, or its steps."""
+        match data:
+            case {"lesson": dict(lesson), **others}:
+                return others | {"steps": lesson.get("steps", [])}
+            case {"lesson": list(steps), **others}:
+                return others | {"steps": steps}
         return data
 
     @model_validator(mode="after")
     def _one_lesson(self) -> Self:
-        if sum(each is not None for each in (self.lesson, self.steps, self.rules)) > 1:
+        if sum(given is not None for given in (self.lesson, self.steps, self.rules)) > 1:
             raise FieldError("lesson", "Give one of lesson, steps and rules.")
         return self
 
@@ -59,7 +69,7 @@ class NewClass(Spec):
 class Changes(Spec):
     """Each field sets a state, so sending the same change twice is harmless."""
 
-    step: Annotated[int, whole(1, MAX_STEPS)] | None = None
+    step: StepNumber | None = None
     paused: bool | None = None
     locked: bool | None = None
     ended: bool | None = None
@@ -72,7 +82,7 @@ class Changes(Spec):
         None, description="The key of the chart on the projector. Empty: the step's own."
     )
     title: Title | None = None
-    from_step: Annotated[int, whole(1, MAX_STEPS)] | None = Field(
+    from_step: StepNumber | None = Field(
         None, description="Refuse if the class has since moved to a step other than `step`."
     )
 
@@ -94,15 +104,19 @@ def projector_token(instructor_token: str) -> str:
     return derive(instructor_token, "projector")
 
 
-def create(tx: Transaction, key: str, new: NewClass) -> Created:
+def _lesson_for(tx: Transaction, new: NewClass) -> Lesson:
+    if new.steps:
+        return Lesson(title=new.title, steps=new.steps)
     if new.lesson is None:
-        step = Step(kind="play", rules=new.rules) if new.rules else Step(kind="play")
-        lesson = Lesson(title=new.title, steps=new.steps or [step])
-    else:
-        try:
-            lesson = library.load(tx, new.lesson)
-        except NotFound as error:
-            raise Invalid(error.message, "lesson") from None
+        return Lesson(title=new.title, steps=[PlayStep(rules=new.rules or Rules())])
+    try:
+        return library.load(tx, new.lesson)
+    except NotFound as error:
+        raise Invalid(error.message, "lesson") from None
+
+
+def create(tx: Transaction, key: str, new: NewClass) -> Created:
+    lesson = _lesson_for(tx, new)
     token = derive(key, "instructor")
     if created := _created_before(tx, token):
         return created
@@ -118,7 +132,9 @@ def create(tx: Transaction, key: str, new: NewClass) -> Created:
 
 def _created_before(tx: Transaction, token: str) -> Created | None:
     row = tx.row(_BY_INSTRUCTOR, instructor_hash=hashed(token))
-    return Created(row["code"], token, projector_token(token)) if row else None
+    if row is None:
+        return None
+    return Created(row["code"], token, projector_token(token))
 
 
 def _new_class(tx: Transaction, token: str, title: str, lesson: Lesson) -> Class:
@@ -179,12 +195,16 @@ def change(tx: Transaction, code: str, token: str | None, changes: Changes) -> C
     klass.title = changes.title or klass.title
 
     save_class(tx, klass, cue=_what_students_see(klass) != _what_students_see(before))
-    for number, step in enumerate(klass.lesson.steps, 1):
-        if step.is_played and klass.shows_odds(number) and not before.shows_odds(number):
-            games.note_odds_shown(tx, klass, number)
+    _note_odds_just_shown(tx, before, klass)
     if klass.rehearsal:
         bots.act(tx, klass)
     return klass
+
+
+def _note_odds_just_shown(tx: Transaction, before: Class, klass: Class) -> None:
+    for number, step in enumerate(klass.lesson.steps, 1):
+        if step.is_played and klass.shows_odds(number) and not before.shows_odds(number):
+            games.note_odds_shown(tx, klass, number)
 
 
 def _go_to(klass: Class, number: int) -> None:

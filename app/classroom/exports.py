@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -10,7 +9,6 @@ from typing import Any, Literal
 from sqlalchemy import Engine, bindparam, select
 
 from app.classroom import answers, completion, model
-from app.classroom.lessons import OPTIONS
 from app.classroom.model import TEST_STUDENT, Class
 from app.classroom.secrecy import Viewer
 from app.play import records
@@ -78,22 +76,22 @@ def _answers(klass: Class, tx: Transaction, after: int) -> tuple[list[Row], int 
     last_seat = after + _SEATS_IN_A_PAGE
     rows: list[Row] = []
     for row in tx.rows(_ANSWERS, class_code=klass.code, first=after + 1, last=last_seat):
-        question = klass.step_at(row["step"]).question
-        answer = row["answer"] if question in OPTIONS else float(Fraction(row["answer"]))
+        question, answer = klass.step_at(row["step"]).export_answer(row["answer"])
         rows.append((*_who_in(row), row["step"], question, answer, moment(row["answered_at"])))
 
-    has_more = tx.row(_LATER_SEAT, class_code=klass.code, last=last_seat)
-    return rows, last_seat if has_more else None
+    if tx.row(_LATER_SEAT, class_code=klass.code, last=last_seat):
+        return rows, last_seat
+    return rows, None
 
 
-def _students(klass: Class, tx: Transaction, after: int) -> tuple[list[Row], int | None]:
-    """Participation is the share of question and play steps done. Winning plays no part in it."""
+def _students(klass: Class, tx: Transaction, _after: int) -> tuple[list[Row], int | None]:
+    """All in one page. Participation is the share of tasks done. Winning plays no part in it."""
     given = answers.of_class(tx, klass.code)
     tasks = len(completion.tasks(klass))
     rows: list[Row] = []
     for player in model.roster(tx, klass.code):
         done = len(completion.tasks_done(klass, player, given))
-        answered = sum(player.id in step for step in given.values())
+        answered = sum(player.id in said for said in given.values())
         share = round(done / tasks, 4) if tasks else None
         who = (player.seat, player.name, player.student_id, moment(player.joined_at), player.removed)
         rows.append((*who, player.games, answered, done, tasks, share))
@@ -130,7 +128,9 @@ def _add_page(book: Any, name: str, sheet: Sheet) -> Any:
     page.write_row(0, 0, sheet.columns, book.add_format({"bold": True}))
     page.freeze_panes(1, 0)
     for column, title in enumerate(sheet.columns):
-        page.set_column(column, column, 20 if title.endswith(("_at", "name")) else len(title) + 4)
+        has_long_values = title.endswith(("_at", "name"))
+        width = 20 if has_long_values else len(title) + 4
+        page.set_column(column, column, width)
     return page
 
 

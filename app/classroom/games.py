@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, update
 
@@ -30,6 +31,15 @@ _MARK_ODDS_SHOWN = (
 )
 
 
+class Start(NamedTuple):
+    """A request for a game."""
+
+    source: Source
+    pick: int | None = None
+    key: str | None = None
+    meant_for: int | None = None  # the step that the player had in front of them
+
+
 @dataclass(frozen=True)
 class Played:
     """A game, with the class and the player that it belongs to, if any."""
@@ -54,23 +64,6 @@ def hides_host(klass: Class, player: Player, number: int, now: float) -> bool:
     return not Viewer.student(klass, player, now).knows_host(number, was_played=player.games_in(number) > 0)
 
 
-def check_open(klass: Class, now: float) -> None:
-    state = klass.state(now)
-    if state == "ended":
-        raise OutOfTurn("This class has ended.")
-    if state == "paused":
-        raise OutOfTurn("The class is paused. Try again when it resumes.")
-
-
-def check_step(klass: Class, player: Player, step: int | None) -> int:
-    number = klass.position(player)
-    if step not in (None, number):
-        raise OutOfTurn(
-            f"You are on step {number} now." if klass.self_paced else f"The class has moved to step {number}."
-        )
-    return number
-
-
 def in_hand(tx: Transaction, player: Player, number: int) -> Record | None:
     return next((record for record in records.in_hand(tx, player.id) if record.step == number), None)
 
@@ -85,8 +78,7 @@ def games_left(klass: Class, player: Player, number: int) -> int | None:
 def next_deal(klass: Class, player: Player, number: int) -> Game:
     """The player's next game in a step. It is fixed in advance, so a page can show its fingerprint with no write."""
     seed = derive(klass.secret, f"deal {player.id} {number} {player.games_in(number)}")
-    rules = klass.rules_of(number, klass.group_of(player, number))
-    return deal(rules, Random(seed))
+    return deal(klass.rules_for(player, number), Random(seed))
 
 
 def next_key(player: Player, number: int) -> str:
@@ -94,53 +86,88 @@ def next_key(player: Player, number: int) -> str:
     return derive(player.id, f"game {number} {player.games_in(number)}")
 
 
-def start(
-    tx: Transaction, klass: Class, player: Player, key: str | None, pick: int | None, source: Source, step: int | None
-) -> Played:
+def start(tx: Transaction, klass: Class, player: Player, asked: Start) -> Record:
     """The game that this key started, else the player's unfinished game, else a new one."""
-    game_id = derive_id(key or new_key(), f"game {player.id}")
-    if key and (record := records.find(tx, game_id) or _aliased(tx, game_id)):
-        return Played(record, klass, player, tx.now)
-    check_open(klass, tx.now)
-    number = check_step(klass, player, step)
-    if not klass.step_at(number).is_played:
-        raise OutOfTurn(f"Step {number} is a {klass.step_at(number).kind} step, with no games to play.")
-    if record := in_hand(tx, player, number):
-        if pick is not None and record.game.state == "picking":
-            play(tx, klass, player, record, Move("pick", pick))
-        if key:
-            tx.run(_ADD_ALIAS, id=game_id, game_id=record.id, created_at=tx.now)
-        return Played(record, klass, player, tx.now)
+    game_id = derive_id(asked.key or new_key(), f"game {player.id}")
+    if asked.key and (started_before := _find_by_id_or_alias(tx, game_id)):
+        return started_before
+
+    klass.check_open(tx.now)
+    number = klass.check_on_step(player, asked.meant_for)
+    step = klass.step_at(number)
+    if not step.is_played:
+        raise OutOfTurn(f"Step {number} is a {step.kind} step, with no games to play.")
+
+    unfinished = in_hand(tx, player, number)
+    if unfinished is None:
+        return _deal(tx, klass, player, game_id, asked)
+
+    if asked.pick is not None and unfinished.game.state == "picking":
+        play(tx, klass, player, unfinished, Move("pick", asked.pick))
+    if asked.key:
+        tx.run(_ADD_ALIAS, id=game_id, game_id=unfinished.id, created_at=tx.now)
+    return unfinished
+
+
+def _find_by_id_or_alias(tx: Transaction, game_id: str) -> Record | None:
+    if record := records.find(tx, game_id):
+        return record
+    if alias := tx.row(_ALIAS, id=game_id):
+        return records.find(tx, alias["game_id"])
+    return None
+
+
+def _deal(tx: Transaction, klass: Class, player: Player, game_id: str, asked: Start) -> Record:
+    number = klass.position(player)
     if games_left(klass, player, number) == 0:
         raise OutOfTurn("You have played all the games of this step.")
-    group = klass.group_of(player, number)
-    game = next_deal(klass, player, number)
-    record = Record(game_id, game, player.id, klass.code, number, group, source, False, 0, tx.now)
-    if pick is not None:
-        records.advance(tx, record, Move("pick", pick))
+
+    record = Record(
+        id=game_id,
+        game=next_deal(klass, player, number),
+        owner=player.id,
+        class_code=klass.code,
+        step=number,
+        group_number=klass.group_of(player, number),
+        source=asked.source,
+        odds_shown=False,
+        ordinal=0,
+        started_at=tx.now,
+    )
+    if asked.pick is not None:
+        records.advance(tx, record, Move("pick", asked.pick))
     _save(tx, klass, player, record, new=True)
-    return Played(record, klass, player, tx.now)
+    return record
 
 
-def start_with_token(
-    tx: Transaction, code: str, token: str | None, key: str | None, pick: int | None, source: Source, step: int | None
-) -> Played:
-    return start(tx, *access.as_player(tx, code, token), key, pick, source, step)
+def start_with_token(tx: Transaction, code: str, token: str | None, asked: Start) -> Played:
+    klass, player = access.as_player(tx, code, token)
+    return Played(start(tx, klass, player, asked), klass, player, tx.now)
 
 
-def _aliased(tx: Transaction, alias: str) -> Record | None:
-    row = tx.row(_ALIAS, id=alias)
-    return records.find(tx, row["game_id"]) if row else None
-
-
-def load(tx: Transaction, game_id: str, token: str | None) -> Played:
-    """Any game. One in a class opens only to its own player."""
-    record = records.load(tx, game_id)
-    if record.class_code is None:
-        return Played(record)
+def as_owner(tx: Transaction, record: Record, token: str | None) -> tuple[Class, Player]:
+    """A class's game opens only to its own player."""
+    assert record.class_code
     klass, player = access.as_player(tx, record.class_code, token)
     if record.owner != player.id:
         raise Forbidden("That game belongs to another player.")
+    return klass, player
+
+
+def load_in_class(tx: Transaction, code: str, game_id: str, token: str | None) -> tuple[Class, Player, Record]:
+    record = records.load(tx, game_id)
+    if record.class_code != code:
+        raise Forbidden("That game is not from this class.")
+    klass, player = as_owner(tx, record, token)
+    return klass, player, record
+
+
+def load(tx: Transaction, game_id: str, token: str | None) -> Played:
+    """Any game, in a class or not."""
+    record = records.load(tx, game_id)
+    if record.class_code is None:
+        return Played(record)
+    klass, player = as_owner(tx, record, token)
     return Played(record, klass, player, tx.now)
 
 
@@ -153,18 +180,10 @@ def move(tx: Transaction, game_id: str, token: str | None, move: Move) -> Played
     return played
 
 
-def move_in_class(tx: Transaction, code: str, game_id: str, token: str | None, move: Move) -> Played:
-    played = load(tx, game_id, token)
-    if not played.klass or not played.player or played.klass.code != code:
-        raise Forbidden("That game is not from this class.")
-    play(tx, played.klass, played.player, played.record, move)
-    return played
-
-
 def play(tx: Transaction, klass: Class, player: Player, record: Record, move: Move) -> None:
     """A game begun in an earlier step may still be finished, so that no move is lost to the instructor's timing."""
     if records.advance(tx, record, move):
-        check_open(klass, tx.now)
+        klass.check_open(tx.now)
         _save(tx, klass, player, record)
 
 
@@ -173,14 +192,14 @@ def note_odds_shown(tx: Transaction, klass: Class, number: int) -> None:
     tx.run(_MARK_ODDS_SHOWN, code=klass.code, number=number)
 
 
-def _save(tx: Transaction, klass: Class, player: Player, record: Record, new: bool = False) -> None:
+def _save(tx: Transaction, klass: Class, player: Player, record: Record, *, new: bool = False) -> None:
     assert record.step
     record.odds_shown |= klass.shows_odds(record.step)
     if record.game.ending:
         record.ordinal = player.games + 1
         count(tx, klass, player, record)
         tx.run(_SAVE_RECORD, id=player.id, record=player.record)
-    records.save(tx, record, new)
+    records.save(tx, record, new=new)
 
 
 def count(tx: Transaction, klass: Class, player: Player, record: Record) -> None:

@@ -21,8 +21,8 @@ _DELETE = delete_by(lessons, "id")
 
 @cache
 def ready() -> dict[str, Lesson]:
-    found = tomllib.loads(Path(__file__).with_name("ready_lessons.toml").read_text("utf-8"))
-    return {name: Lesson.model_validate(lesson) for name, lesson in found.items()}
+    text = Path(__file__).with_name("ready_lessons.toml").read_text("utf-8")
+    return {name: Lesson.model_validate(lesson) for name, lesson in tomllib.loads(text).items()}
 
 
 def load(tx: Transaction, lesson_id: str) -> Lesson:
@@ -38,11 +38,19 @@ def saved(tx: Transaction, owner: str) -> dict[str, Lesson]:
 
 
 def add(tx: Transaction, key: str, owner: str, lesson: Lesson) -> str:
-    if not tx.row(_BY_ID, id=(lesson_id := derive_id(key, f"lesson {owner}"))):
-        if len(tx.rows(_BY_OWNER, owner=owner)) >= MAX_SAVED:
-            raise Invalid(f"You have {MAX_SAVED} saved lessons, which is the limit. Delete one first.")
-        tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=stored.lesson_text(lesson), updated_at=tx.now)
+    """The same key gives the same id again, and saves nothing more."""
+    lesson_id = derive_id(key, f"lesson {owner}")
+    if tx.row(_BY_ID, id=lesson_id):
+        return lesson_id
+
+    if len(tx.rows(_BY_OWNER, owner=owner)) >= MAX_SAVED:
+        raise Invalid(f"You have {MAX_SAVED} saved lessons, which is the limit. Delete one first.")
+    _save(tx, lesson_id, owner, lesson)
     return lesson_id
+
+
+def _save(tx: Transaction, lesson_id: str, owner: str, lesson: Lesson) -> None:
+    tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=stored.lesson_text(lesson), updated_at=tx.now)
 
 
 def owns(tx: Transaction, lesson_id: str, owner: str | None) -> bool:
@@ -61,7 +69,7 @@ def replace(tx: Transaction, lesson_id: str, owner: str, lesson: Lesson, based_o
     _check_owner(tx, lesson_id, owner)
     if based_on is not None and stored.revision(load(tx, lesson_id)) not in (based_on, stored.revision(lesson)):
         raise OutOfTurn("This lesson was changed somewhere else after this page was loaded.")
-    tx.run(_SAVE, id=lesson_id, owner=owner, lesson_text=stored.lesson_text(lesson), updated_at=tx.now)
+    _save(tx, lesson_id, owner, lesson)
 
 
 def delete(tx: Transaction, lesson_id: str, owner: str) -> None:

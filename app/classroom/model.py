@@ -7,8 +7,9 @@ from random import Random
 from typing import Literal
 
 from app.classroom import secrecy, stored
-from app.classroom.lessons import Lesson, Step
-from app.core.errors import Invalid
+from app.classroom.lessons import Lesson
+from app.classroom.steps.base import Step
+from app.core.errors import Invalid, OutOfTurn
 from app.core.game import Game
 from app.core.rules import Rules
 from app.store.tables import classes, players
@@ -62,7 +63,8 @@ class Player:
         outcome = game.outcome
         assert outcome
         counts = self.counts.setdefault(str(number), {})
-        for name, amount in (("games", 1), (outcome, 1), (f"{outcome}_wins", game.won)):
+        gains = {"games": 1, outcome: 1, f"{outcome}_wins": int(game.won)}
+        for name, amount in gains.items():
             counts[name] = counts.get(name, 0) + amount
         if game.switch_door:
             counts.setdefault("switched_first", int(outcome == "switch"))
@@ -118,7 +120,16 @@ class Class:
     def state(self, now: float) -> State:
         if self.ended or (self.closes_at is not None and now >= self.closes_at):
             return "ended"
-        return "paused" if self.paused else "open"
+        if self.paused:
+            return "paused"
+        return "open"
+
+    def check_open(self, now: float) -> None:
+        state = self.state(now)
+        if state == "ended":
+            raise OutOfTurn("This class has ended.")
+        if state == "paused":
+            raise OutOfTurn("The class is paused. Try again when it resumes.")
 
     @property
     def reach(self) -> int:
@@ -138,6 +149,15 @@ class Class:
             return player.returned_to or player.position
         return self.step
 
+    def check_on_step(self, player: Player, meant_for: int | None) -> int:
+        """The player's step. A request that was meant for another one is refused."""
+        number = self.position(player)
+        if meant_for in (None, number):
+            return number
+        if self.self_paced:
+            raise OutOfTurn(f"You are on step {number} now.")
+        raise OutOfTurn(f"The class has moved to step {number}.")
+
     def shows_odds(self, number: int) -> bool:
         return secrecy.shows_odds(self, number)
 
@@ -153,21 +173,26 @@ class Class:
         if not groups:
             return 1
         run, place = divmod(player.seat - 1, groups)
-        return int(_shuffled(f"{self.secret} groups {run}", tuple("123456789"[:groups]))[place])
+        return _shuffled_groups(f"{self.secret} groups {run}", groups)[place]
 
     def rules_of(self, number: int, group: int) -> Rules:
         step = self.step_at(number)
-        if step.kind == "mystery":
+        if step.has_secret_host:
             return self.mystery_host(number).rules
-        return step.groups[group - 1].rules if step.groups else step.rules
+        if step.groups:
+            return step.groups[group - 1].rules
+        return step.rules
+
+    def rules_for(self, player: Player, number: int) -> Rules:
+        return self.rules_of(number, self.group_of(player, number))
 
 
 @lru_cache(maxsize=8192)
-def _shuffled(seed: str, items: tuple[str, ...]) -> list[str]:
-    return Random(seed).sample(items, len(items))
+def _shuffled_groups(seed: str, groups: int) -> list[int]:
+    return Random(seed).sample(range(1, groups + 1), groups)
 
 
-def save_class(tx: Transaction, klass: Class, cue: bool = True) -> None:
+def save_class(tx: Transaction, klass: Class, *, cue: bool = True) -> None:
     """With `cue`, students' pages follow."""
     if cue:
         klass.cue += 1
@@ -176,7 +201,7 @@ def save_class(tx: Transaction, klass: Class, cue: bool = True) -> None:
     tx.announce(klass.topic)
 
 
-def save_player(tx: Transaction, klass: Class, player: Player, cue: bool = True) -> None:
+def save_player(tx: Transaction, klass: Class, player: Player, *, cue: bool = True) -> None:
     if cue:
         player.cue += 1
         tx.announce(klass.cue_topic)

@@ -4,19 +4,21 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from app.classroom.lessons import OPTIONS, Question
-from app.classroom.model import Class, Player
-from app.classroom.secrecy import Viewer
+from app.classroom.questions import OPTIONS, Question
+from app.core import budgets
 from app.core.analysis import win_when_deciding
 from app.core.chance import Chance
 from app.core.rules import Rules
 from app.core.strategy import SWITCH
 
+if TYPE_CHECKING:
+    from app.classroom.model import Class, Player
+    from app.classroom.results import Overview
+
 # Each band holds the answers below its bound that no earlier band holds.
 CHANCE_BANDS = {"Under 30%": 0.3, "30–44%": 0.45, "45–54%": 0.55, "55–74%": 0.75, "75% or more": 2.0}
-_WORK_FOR_AN_ANSWER = 60_000
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,15 @@ class QuestionResults:
 
 @lru_cache(maxsize=256)
 def switch_wins(rules: Rules) -> Chance | None:
-    return win_when_deciding(rules, SWITCH.plan(rules), _WORK_FOR_AN_ANSWER)
+    """The chance that always switching wins, given that the game comes to a choice."""
+    return win_when_deciding(rules, SWITCH.plan(rules), budgets.CLASS_ANSWER)
 
 
-def sum_up(viewer: Viewer, number: int, present: list[Player], said: dict[str, str]) -> QuestionResults:
-    """`said` holds the answers to this step, by player."""
+def sum_up(overview: "Overview", number: int) -> QuestionResults:
+    viewer = overview.viewer
     step = viewer.klass.step_at(number)
-    answered = [player for player in present if player.id in said]
+    said = overview.answers[number]
+    answered = [player for player in overview.present if player.id in said]
     texts = [said[player.id] for player in answered]
 
     mean = None
@@ -78,10 +82,10 @@ def _band(text: str) -> str:
     return next(band for band, bound in CHANCE_BANDS.items() if _value(text) < bound)
 
 
-def _first_choices(klass: Class, number: int, answers: list[tuple[Player, str]]) -> dict[str, list[int]]:
+def _first_choices(klass: "Class", number: int, answers: list[tuple["Player", str]]) -> dict[str, list[int]]:
     """By answer: 1 for each player who switched at their first free choice in the next games, and 0 for a stay."""
     later = range(number + 1, len(klass.lesson.steps) + 1)
-    played_next = next((each for each in later if klass.step_at(each).is_played), None)
+    played_next = next((step for step in later if klass.step_at(step).is_played), None)
     if played_next is None:
         return {}
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from app.classroom import access, answers, completion, games, model
-from app.classroom.lessons import Step
 from app.classroom.model import Class, Player, State
 from app.classroom.results import Overview, Results
 from app.classroom.secrecy import Viewer, own_step
+from app.classroom.steps.base import Step
 from app.core.errors import OutOfTurn
 from app.core.rules import Rules
 from app.play import records, tally
@@ -45,6 +45,10 @@ class Standing:
         return self.klass.state(self.now)
 
     @property
+    def can_act(self) -> bool:
+        return self.state == "open" and not self.player.removed
+
+    @property
     def version(self) -> int:
         """Grows whenever this student's page must change."""
         cues = self.klass.cue + self.player.cue
@@ -62,7 +66,7 @@ class Standing:
         """None while the host is a secret."""
         if games.hides_host(self.klass, self.player, self.number, self.now):
             return None
-        return self.klass.rules_of(self.number, self.klass.group_of(self.player, self.number))
+        return self.klass.rules_for(self.player, self.number)
 
     @property
     def games_left(self) -> int | None:
@@ -74,7 +78,7 @@ class Standing:
 
     @property
     def is_done(self) -> bool:
-        return completion.is_done(self.klass, self.player, self.number, self.answer is not None)
+        return completion.is_done(self.klass, self.player, self.number, self.answer)
 
     @property
     def next_step(self) -> int | None:
@@ -94,9 +98,8 @@ class Standing:
 
     @property
     def can_skip(self) -> bool:
-        """In homework: this step is not done, but it may be left for later. Only play with no limit may."""
-        is_open_ended = self.step.is_played and self.step.games is None
-        return is_open_ended and not self.is_done and self.next_step is not None
+        """In homework: this step is not done, but it may be left for later."""
+        return self.step.can_be_skipped and not self.is_done and self.next_step is not None
 
     @property
     def unfinished_steps(self) -> list[int]:
@@ -109,17 +112,17 @@ class Standing:
         if not self.klass.self_paced or self.player.removed:
             return []
         passed = range(1, self.player.position)
-        return [number for number in passed if self.klass.step_at(number).kind == "discuss"]
+        return [number for number in passed if self.klass.step_at(number).is_discussion]
 
     @property
     def has_finished(self) -> bool:
-        return completion.has_finished(self.klass, self.player, self.answer is not None)
+        return completion.has_finished(self.klass, self.player, self.answer)
 
 
 def standing(tx: Transaction, klass: Class, player: Player, record: Record | None = None) -> Standing:
     """`record` is the game just played, which stays on show while the class is on its step."""
     number = klass.position(player)
-    if klass.step_at(number).kind == "question":
+    if klass.step_at(number).takes_answers:
         return Standing(klass, player, tx.now, answer=answers.of_player(tx, player, number))
     if record is None or record.step != number:
         record = games.in_hand(tx, player, number)
@@ -130,7 +133,9 @@ def load(tx: Transaction, code: str, token: str | None, game_id: str | None = No
     klass = access.load_class(tx, code)
     player = access.seated(tx, klass, token, even_if_removed=True)
     record = records.find(tx, game_id) if game_id else None
-    return standing(tx, klass, player, record if record and record.owner == player.id else None)
+    if record and record.owner == player.id:
+        return standing(tx, klass, player, record)
+    return standing(tx, klass, player)
 
 
 def answer(tx: Transaction, code: str, token: str | None, step: int | None, raw: object) -> Standing:
@@ -152,7 +157,7 @@ def go_on(tx: Transaction, code: str, token: str | None, number: int) -> Standin
     before = standing(tx, klass, player)
     if number == before.number:
         return before
-    games.check_open(klass, tx.now)
+    klass.check_open(tx.now)
 
     destination = _destination(before, number)
     is_detour = destination <= player.position
@@ -161,12 +166,12 @@ def go_on(tx: Transaction, code: str, token: str | None, number: int) -> Standin
     return standing(tx, klass, player)
 
 
-def answer_and_go_on(tx: Transaction, code: str, token: str | None, step: int, raw: object, number: int) -> Standing:
+def answer_and_go_on(tx: Transaction, code: str, token: str | None, step: int, raw: object, *, to: int) -> Standing:
     """Both or neither. Sent twice, it finds its answer saved, and passes."""
     klass, player = access.as_player(tx, code, token)
     if not answers.is_saved(tx, klass, player, step, raw):
         answers.answer(tx, klass, player, step, raw)
-    return go_on(tx, code, token, number)
+    return go_on(tx, code, token, to)
 
 
 def _destination(before: Standing, asked: int) -> int:
@@ -201,7 +206,11 @@ def room(tx: Transaction, code: str) -> Room:
         record = unfinished.get((player.id, number))
         standings[player.id] = Standing(klass, player, tx.now, record, given[number].get(player.id))
 
-    steps = {own_step(klass, each.player) for each in standings.values() if each.shows_results}
-    books = tally.read(tx, klass.topic) if steps else {}
+    watching = [seat.player for seat in standings.values() if seat.shows_results]
+    if not watching:
+        return Room(standings, {})
+
+    books = tally.read(tx, klass.topic)
+    steps = {own_step(klass, player) for player in watching}
     results = {step: Overview(Viewer(klass, tx.now, step), everyone, given, books).results for step in steps}
     return Room(standings, results)

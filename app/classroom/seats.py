@@ -7,7 +7,7 @@ from typing import Annotated
 from sqlalchemy import func, select
 
 from app.classroom import access, model
-from app.classroom.model import TEST_STUDENT, Class, Player, save_player
+from app.classroom.model import PERSON, TEST_STUDENT, Class, Player, save_player
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn
 from app.core.fields import Spec, line
 from app.core.text import folded
@@ -95,66 +95,101 @@ def check_joinable(klass: Class, now: float) -> None:
         raise Forbidden("Joining is locked. Ask the instructor to unlock it.")
 
 
+def _find(tx: Transaction, klass: Class, player_id: str) -> Player | None:
+    row = tx.row(_BY_ID, id=storable(player_id), class_code=klass.code)
+    return Player(**row) if row else None
+
+
+def _id_from(key: str, klass: Class) -> str:
+    return derive_id(key, f"player {klass.code}")
+
+
+def _token_from(key: str, klass: Class) -> str:
+    return derive(key, f"seat {klass.code}")
+
+
 def join(tx: Transaction, code: str, key: str, new: NewPlayer) -> Seated:
+    """The same key gives the same seat again, even if joining has since been locked."""
     klass = access.load_class(tx, code)
-    token, player_id = derive(key, f"seat {klass.code}"), derive_id(key, f"player {klass.code}")
-    if row := tx.row(_BY_ID, id=player_id, class_code=klass.code):
-        return _seated(Player(**row), token)
-    check_joinable(klass, tx.now)
-    if klass.asks_id and not new.student_id:
-        raise Invalid("This class asks for your student ID.", "student_id")
-    student_id = new.student_id if klass.asks_id else ""
-    return _seated(add(tx, klass, player_id, token, new.name, student_id), token)
+    player = _find(tx, klass, _id_from(key, klass))
+    if player is None:
+        check_joinable(klass, tx.now)
+        if klass.asks_id and not new.student_id:
+            raise Invalid("This class asks for your student ID.", "student_id")
+        player = add(tx, klass, key, new)
+    return _seated(player, _token_from(key, klass))
 
 
-def add(tx: Transaction, klass: Class, player_id: str, token: str, name: str, student_id: str, bot: int = 0) -> Player:
-    last_seat = tx.value(_LAST_SEAT, class_code=klass.code)
-    seat = (last_seat or 0) + 1
-    if seat > MAX_PLAYERS:
+def add(tx: Transaction, klass: Class, key: str, new: NewPlayer, bot: int = PERSON) -> Player:
+    last_seat = tx.value(_LAST_SEAT, class_code=klass.code) or 0
+    if last_seat >= MAX_PLAYERS:
         raise Invalid(f"This class is full, with {MAX_PLAYERS:,} players. The instructor can start a second one.")
-    player = Player(player_id, klass.code, hashed(token), seat, name, student_id, tx.now, bot)
+
+    player = Player(
+        id=_id_from(key, klass),
+        class_code=klass.code,
+        token_hash=hashed(_token_from(key, klass)),
+        seat=last_seat + 1,
+        name=new.name,
+        student_id=new.student_id if klass.asks_id else "",
+        joined_at=tx.now,
+        bot=bot,
+    )
+    _insert(tx, klass, player)
+    return player
+
+
+def _insert(tx: Transaction, klass: Class, player: Player) -> None:
     tx.run(_INSERT, **vars(player))
     tx.announce(klass.topic)
-    return player
 
 
 def join_as_test_student(tx: Transaction, code: str, token: str | None) -> Seated:
     """A fresh one each time, even while joining is locked. At the limit, the last one again."""
     klass = access.as_instructor(tx, code, token)
     assert token
-    earlier = [player for player in model.everyone(tx, klass.code) if player.is_test]
-    lowest_seat = min((player.seat for player in earlier), default=1)
-    number = min(2 - lowest_seat, MAX_TEST_STUDENTS)
+    earlier = sum(player.is_test for player in model.everyone(tx, klass.code))
+    number = min(earlier + 1, MAX_TEST_STUDENTS)
 
     own_token = derive(token, f"test seat {number}")
     player_id = derive_id(token, f"test student {number}")
-    if row := tx.row(_BY_ID, id=player_id, class_code=klass.code):
-        return _seated(Player(**row), own_token)
+    if player := _find(tx, klass, player_id):
+        return _seated(player, own_token)
 
     # Groups are dealt by seat. These seats count down from 0, so they take no real student's place in a group.
-    name = f"Test student {number}"
-    player = Player(player_id, klass.code, hashed(own_token), 1 - number, name, "", tx.now, TEST_STUDENT)
-    tx.run(_INSERT, **vars(player))
-    tx.announce(klass.topic)
+    player = Player(
+        id=player_id,
+        class_code=klass.code,
+        token_hash=hashed(own_token),
+        seat=1 - number,
+        name=f"Test student {number}",
+        student_id="",
+        joined_at=tx.now,
+        bot=TEST_STUDENT,
+    )
+    _insert(tx, klass, player)
     return _seated(player, own_token)
 
 
 def _managed(tx: Transaction, code: str, token: str | None, player_id: str) -> tuple[Class, Player]:
     klass = access.as_instructor(tx, code, token)
-    if row := tx.row(_BY_ID, id=storable(player_id), class_code=klass.code):
-        return klass, Player(**row)
+    if player := _find(tx, klass, player_id):
+        return klass, player
     raise NotFound("This class has no such player.")
 
 
 def find(tx: Transaction, code: str, token: str | None, player_id: str) -> Player:
-    return _managed(tx, code, token, player_id)[1]
+    _, player = _managed(tx, code, token, player_id)
+    return player
 
 
 def change(tx: Transaction, code: str, token: str | None, player_id: str, changes: SeatChanges) -> tuple[Class, Player]:
     klass, player = _managed(tx, code, token, player_id)
     before = asdict(player)
-    player.name = changes.name or player.name
-    player.removed = player.removed if changes.removed is None else int(changes.removed)
+    if changes.name:
+        player.name = changes.name
+    if changes.removed is not None:
+        player.removed = int(changes.removed)
     save_player(tx, klass, player, cue=asdict(player) != before)
     return klass, player
 
@@ -163,20 +198,26 @@ def offer_move(tx: Transaction, code: str, token: str | None, player_id: str) ->
     """A one-time code with which another device takes the seat over."""
     klass, player = _managed(tx, code, token, player_id)
     move_code = new_code(MOVE_CODE_LENGTH)
-    player.move_hash, player.move_expires_at = hashed(move_code), tx.now + 60 * MOVE_MINUTES
+    player.move_hash = hashed(move_code)
+    player.move_expires_at = tx.now + 60 * MOVE_MINUTES
     save_player(tx, klass, player, cue=False)
     return move_code
 
 
 def claim(tx: Transaction, move_code: str, key: str) -> Seated:
+    """The code works once, but the same key gives the same token again."""
     move_code = storable(access.tidy_code(move_code))
     token = derive(key, f"moved seat {move_code}")
     if player := access.find_player(tx, token):
         return _seated(player, token)
+
     row = tx.row(_MOVING, move_hash=hashed(move_code))
-    player = Player(**row) if row else None
-    if not player or (player.move_expires_at or 0) < tx.now:
+    if row is None or row["move_expires_at"] < tx.now:
         raise access.WrongCode("That seat code is wrong, used or too old. Ask the instructor for a new one.", "code")
-    player.token_hash, player.move_hash, player.move_expires_at = hashed(token), None, None
+
+    player = Player(**row)
+    player.token_hash = hashed(token)
+    player.move_hash = None
+    player.move_expires_at = None
     save_player(tx, access.load_class(tx, player.class_code), player)
     return _seated(player, token)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def shows_odds(klass: "Class", number: int) -> bool:
     """Whether players see the live odds in a step's games. A mystery's odds would give its host away."""
     step = klass.step_at(number)
-    if step.kind == "mystery":
+    if step.has_secret_host:
         return False
     is_in_hand = klass.self_paced or number == klass.step
     if is_in_hand and klass.odds_override is not None:
@@ -26,7 +26,7 @@ def shows_results(klass: "Class", number: int) -> bool:
     """Whether those who are on this step see any results. The instructor always does."""
     if klass.results_override is not None:
         return bool(klass.results_override)
-    return klass.step_at(number).kind in ("discuss", "mystery")
+    return klass.step_at(number).opens_with_results
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Viewer:
 
     def knows_host(self, number: int, was_played: bool) -> bool:
         """A mystery host is a secret from the instructor too. One that nobody played is kept for later."""
-        if self.klass.step_at(number).kind != "mystery":
+        if not self.klass.step_at(number).has_secret_host:
             return True
         if number <= min(self.klass.revealed_through, self.klass.reach):
             return True
@@ -63,14 +63,10 @@ class Viewer:
 
     def knows_answer(self, number: int) -> bool:
         """A question's exact answer waits for a discussion after the last time that its rules are asked about."""
-        asked = self.klass.step_at(number)
-        if asked.question == "seen_before":
+        rules = self.klass.step_at(number).asks_about
+        if rules is None:
             return False
-        times = [
-            other
-            for other, step in enumerate(self.klass.lesson.steps, 1)
-            if step.kind == "question" and step.question != "seen_before" and step.rules == asked.rules
-        ]
+        times = [asked for asked, step in enumerate(self.klass.lesson.steps, 1) if step.asks_about == rules]
         return self._is_behind(times[-1])
 
     def knows_exact_chances(self, number: int) -> bool:
@@ -87,7 +83,7 @@ class Viewer:
         if self.klass.state(self.now) == "ended":
             return True
         since = self.klass.lesson.steps[number : self.step]
-        return any(step.kind == "discuss" for step in since)
+        return any(step.is_discussion for step in since)
 
 
 def own_step(klass: "Class", player: "Player | None") -> int | None:

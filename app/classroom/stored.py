@@ -7,7 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from app.classroom.lessons import Group, Lesson, Step
+from app.classroom import steps
+from app.classroom.lessons import Lesson
+from app.classroom.steps.base import Group, Step
 from app.core import canonical
 from app.core.rules import Rules
 from app.play import lineups
@@ -18,9 +20,9 @@ from app.store.tokens import hashed
 
 def _facts(value: object) -> object:
     if isinstance(value, BaseModel):
-        return {name: _facts(each) for name, each in value}
+        return {name: _facts(field) for name, field in value}
     if isinstance(value, list):
-        return [_facts(each) for each in value]
+        return [_facts(item) for item in value]
     if isinstance(value, Rules):
         return canonical.facts(value)
     return value
@@ -37,13 +39,14 @@ def revision(lesson: Lesson) -> str:
 @lru_cache(maxsize=256)
 def read_lesson(text: str) -> Lesson:
     facts = json.loads(text)
-    return Lesson.model_construct(**facts | {"steps": [_step(step) for step in facts["steps"]]})
+    facts["steps"] = [_step(step) for step in facts["steps"]]
+    return Lesson.model_construct(**facts)
 
 
 def _step(facts: dict[str, Any]) -> Step:
     values = _with_rules(facts)
     values["groups"] = [Group.model_construct(**_with_rules(group)) for group in facts["groups"]]
-    return Step.model_construct(**values)
+    return steps.TYPES[facts["kind"]].model_construct(**values)
 
 
 def _with_rules(facts: dict[str, Any]) -> dict[str, Any]:
@@ -65,8 +68,12 @@ class DrawnHost:
 def draw_hosts(lesson: Lesson) -> str:
     """A host for each mystery step, by its number."""
     candidates = Candidates.in_lineup(lineups.FOR_A_CLASS).facts
-    numbers = [number for number, step in enumerate(lesson.steps, 1) if step.kind == "mystery"]
-    return canonical.to_json({str(n): {"candidates": candidates, "host": RANDOM.choice(candidates)} for n in numbers})
+    drawn = {
+        str(number): {"candidates": candidates, "host": RANDOM.choice(candidates)}
+        for number, step in enumerate(lesson.steps, 1)
+        if step.has_secret_host
+    }
+    return canonical.to_json(drawn)
 
 
 @lru_cache(maxsize=256)

@@ -9,10 +9,16 @@ from tests.clients import Api, Class, Visitor, new_key
 from tests.servers import Server
 
 ROLES = ("nobody", "instructor", "projector", "player", "classmate", "removed", "other instructor", "other player")
-ANYONE, INSTRUCTOR, SCREEN = set(ROLES), {"instructor"}, {"instructor", "projector"}
-STUDENTS, OWNER = {"player", "classmate"}, {"player"}
+ANYONE = set(ROLES)
+INSTRUCTOR = {"instructor"}
+SCREEN = {"instructor", "projector"}
+STUDENTS = {"player", "classmate"}
+OWNER = {"player"}
 SEATED = STUDENTS | {"removed"}
-API, SEAT = "/api/v1/classes/{code}", "/class/{code}/{player_id}"
+API = "/api/v1/classes/{code}"
+SEAT = "/class/{code}/{player_id}"
+GOT_IN = (200, 201, 204, 303)
+KEPT_OUT = (401, 403)
 
 # The class hides its results. Each row: who gets in, and what to send.
 TABLE = {
@@ -71,29 +77,41 @@ def test_the_table_holds_every_class_route():
     assert {f"{method} {route.path}" for route in routes for method in route.methods} == set(TABLE)
 
 
+def request_options(actor, path, body, names):
+    """A page is sent the actor's token in every cookie that could carry it."""
+    if path.startswith("/api"):
+        return {"headers": actor.headers(), "json": body}
+    token = actor.token or ""
+    jar = f"visitor=someone; seat={token}; projector={token}; class_{names['code']}={token}"
+    data = body and {name: str(value).format(token=token, **names) for name, value in body.items()}
+    return {"headers": {"Cookie": jar, "HX-Request-Type": "partial" if body else "full"}, "data": data}
+
+
 @pytest.mark.parametrize("route", TABLE)
 def test_only_the_right_roles_get_in(stored, route):
-    (method, path), (allowed, body) = route.split(), TABLE[route]
+    method, path = route.split()
+    allowed, body = TABLE[route]
     klass = Class(stored, **SETTINGS.get(route, {}))
     other = Class(stored)
-    player, classmate, removed = klass.join(), klass.join(), klass.join()
+    player, classmate, removed = (klass.join() for _ in range(3))
     klass.seat(removed, removed=True)
     actors = (stored, klass.instructor, klass.projector, player, classmate, removed, other.instructor, other.join())
-    names = {"code": klass.code, "player_id": player.id, "sheet": "games"}
-    names |= {"key": "1.stay_or_switch.1", "ending": "svg"}
-    names["game_id"] = player.post(f"{klass.path}/games", pick=1)["id"]
+    names = {
+        "code": klass.code,
+        "player_id": player.id,
+        "game_id": player.post(f"{klass.path}/games", pick=1)["id"],
+        "sheet": "games",
+        "key": "1.stay_or_switch.1",
+        "ending": "svg",
+    }
     if route.endswith("/answers"):
         klass.set(step=2)
+
+    # Those who must be refused go first, since a request that gets in may delete the class.
     for role, actor in sorted(zip(ROLES, actors, strict=True), key=lambda pair: pair[0] in allowed):
-        token = actor.token or ""
-        jar = f"visitor=someone; seat={token}; projector={token}; class_{klass.code}={token}"
-        if path.startswith("/api"):
-            options = {"headers": actor.headers(), "json": body}
-        else:
-            data = body and {name: str(value).format(token=token, **names) for name, value in body.items()}
-            options = {"headers": {"Cookie": jar, "HX-Request-Type": "partial" if body else "full"}, "data": data}
+        options = request_options(actor, path, body, names)
         with stored.server.http.stream(method, path.format(**names), **options) as reply:
-            assert reply.status_code in ((200, 201, 204, 303) if role in allowed else (401, 403)), role
+            assert reply.status_code in (GOT_IN if role in allowed else KEPT_OUT), role
     stored.server.http.cookies.clear()
 
 
@@ -154,9 +172,8 @@ def test_a_thousand_students_behind_one_address_join_with_mistakes_but_guessing_
         api = Api(server)
         klass = Class(api)
         for number in range(1000):
-            assert [api.send("POST", f"/classes/X{number}{n}/players", {"name": "S"}).status_code for n in "ab"] == [
-                404
-            ] * 2
+            for mistake in "ab":
+                assert api.send("POST", f"/classes/X{number}{mistake}/players", {"name": "S"}).status_code == 404
             player = klass.join(f"Student {number}")
         statuses = [api.send("GET", f"/classes/GUESS{number}/stats").status_code for number in range(2010)]
         assert statuses[-1] == api.refused("POST", f"{klass.path}/players", {"name": "S"})[0] == 429

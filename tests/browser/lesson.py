@@ -48,14 +48,24 @@ def answer(students, number, *answers):
 def teach_the_classic_lesson(device, check=assert_usable):
     console, projector = device(), device()
     code = start_class(console)
+    students = _join_and_predict(device, console, projector, code, check)
+    _play_blind(console, projector, students, check)
+    _discuss_and_ask_again(console, projector, students, check)
+    _show_what_changed(console, projector, code, check)
+    _end_and_export(console, students[-1], check)
+
+
+def _join_and_predict(device, console, projector, code, check):
     projector.goto(secret_links(console)[1])
     expect(projector.locator("#screen")).to_contain_text("Have you seen this before?")
     assert "key" not in projector.url
     assert projector.locator(".qr").evaluate("image => image.naturalWidth") > 0
-    ada, sam = join(device(PHONE), f" {code.lower()} ", "Ada"), join(device(PHONE, color_scheme="dark"), code, "Sam")
+    ada = join(device(PHONE), f" {code.lower()} ", "Ada")
+    sam = join(device(PHONE, color_scheme="dark"), code, "Sam")
     answer([ada, sam], 1, "Yes, I have", "No, it is new")
     expect(projector.locator("#screen")).to_contain_text("2 of 2 have answered")
-    check(ada), check(projector)
+    check(ada)
+    check(projector)
     console.get_by_role("button", name="Next").dblclick(delay=60)
     answer([ada, sam], 2, "Switch", "No difference")
     go_to(console, 3)
@@ -64,8 +74,13 @@ def teach_the_classic_lesson(device, check=assert_usable):
     check(late)
     late.get_by_label("Nickname").fill("Sam")
     late.get_by_role("button", name="Join").click()
-    answer(students := [ada, sam, late], 3, "2/3", "50%", "0,5")
+    students = [ada, sam, late]
+    answer(students, 3, "2/3", "50%", "0,5")
+    return students
 
+
+def _play_blind(console, projector, students, check):
+    ada, sam, late = students
     go_to(console, 4)
     press(sam, door(sam, 1))
     deal = sam.locator("#commitment").text_content()
@@ -83,13 +98,17 @@ def teach_the_classic_lesson(device, check=assert_usable):
     assert sam.locator("#commitment").text_content() == deal
     expect(projector.locator("#screen")).to_contain_text("3 players · 4 games")
 
+
+def _discuss_and_ask_again(console, projector, students, check):
+    sam = students[1]
     sam.context.set_offline(True)
     go_to(console, 5)
     expect(projector.locator("figcaption")).to_contain_text("stay 1/3, switch 2/3")
     sam.context.set_offline(False)
     for page in students:
         expect(page.locator("#seat")).to_contain_text("Exact chance of winning in these same games")
-    check(sam), check(console)
+    check(sam)
+    check(console)
     console.evaluate("scrollTo(0, 0)")
     assert_in_view(console, "#chart .chart")
     go_to(console, 6)
@@ -100,6 +119,9 @@ def teach_the_classic_lesson(device, check=assert_usable):
     answer(students, 7, "Switch", "Switch", "Switch")
     go_to(console, 8)
     answer(students, 8, "67", "2/3", "66%")
+
+
+def _show_what_changed(console, projector, code, check):
     go_to(console, 9)
     for button in console.locator("#panels button").all():
         button.click()
@@ -108,8 +130,11 @@ def teach_the_classic_lesson(device, check=assert_usable):
         assert code in projector.locator("header").inner_text()
         assert_in_view(projector, "figure")
     check(projector)
+
+
+def _end_and_export(console, student, check):
     console.get_by_role("button", name="End the class").click()
-    expect(late.locator("#seat")).to_contain_text("The class has ended")
+    expect(student.locator("#seat")).to_contain_text("The class has ended")
     with console.expect_download() as download:
         console.get_by_role("link", name="Games CSV").click()
     assert len(download.value.path().read_text().splitlines()) == 1 + 7

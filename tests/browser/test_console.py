@@ -106,7 +106,11 @@ def test_next_pressed_again_on_a_slow_network_moves_one_step(device, api):
     klass = Class(api, lesson="classic")
     page = open_console(device(), klass.code, klass.instructor.token)
     held = []
-    page.route(f"**/teach/{klass.code}", lambda route: held.append(route))
+
+    def hold(route):
+        held.append(route)
+
+    page.route(f"**/teach/{klass.code}", hold)
     page.locator("#next").click()
 
     # The class moves and the stream says so, while the reply is still on its way.

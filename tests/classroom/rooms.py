@@ -1,6 +1,6 @@
 """A class run by plain calls, with no server."""
 
-from app.classroom import access, control, exports, games, progress, results, seats
+from app.classroom import access, control, exports, games, progress, results, seats, secrecy
 from app.classroom.control import Changes, NewClass
 from app.classroom.seats import NewPlayer, SeatChanges
 from app.play.records import Move
@@ -62,7 +62,7 @@ class Student:
     @property
     def results(self):
         standing = self.standing
-        own_step = results.own_step(standing.klass, standing.player)
+        own_step = secrecy.own_step(standing.klass, standing.player)
         return results.overview(self._tx, standing.klass.code, own_step).for_room
 
     def answer(self, given):
@@ -72,7 +72,7 @@ class Student:
         return progress.go_on(*self._seat, number)
 
     def pick(self, door=1, key=None):
-        return games.start_with_token(*self._seat, key, door, "api", None)
+        return games.start_with_token(*self._seat, games.Start("api", door, key))
 
     def reload(self, played):
         return games.load(self._tx, played.record.id, self.token)

@@ -5,9 +5,10 @@ import pytest
 from app.classroom import charts, library
 from app.classroom.charts import Kind
 from app.pages.classes import panels
-from app.pages.classes.console_view import Console, Search
+from app.pages.classes.console_view import Console
 from app.pages.classes.invitation import Invitation
-from app.pages.routes.projector import Screen
+from app.pages.classes.projector_view import Screen
+from app.pages.classes.roster_view import Search
 
 ANSWERS = {"seen_before": "no", "choice": "stay", "chance": "50"}
 

@@ -1,7 +1,8 @@
 import pytest
 
 from app.core.errors import OutOfTurn
-from app.pages.classes.console_view import Console, Search
+from app.pages.classes.console_view import Console
+from app.pages.classes.roster_view import Search
 
 STEPS = [{"kind": "question"}, {"kind": "play"}, {"kind": "play", "games": 2}, {"kind": "discuss"}]
 
@@ -88,7 +89,7 @@ def test_a_live_class_is_never_homework(new_room):
 
 def test_the_console_calls_homework_finished_when_the_student_does(homework, skipper):
     def progress():
-        [row] = Console(homework.overview, Search()).students
+        [row] = Console(homework.overview, Search()).roster.students
         return row.progress
 
     assert progress() == "step 4, 2 of 3 done"

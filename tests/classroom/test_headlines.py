@@ -2,10 +2,11 @@ import re
 
 import pytest
 
-from app.classroom.lessons import Step
 from app.pages import render
 from app.pages.classes import panels
-from app.pages.classes.console_view import Console, Search
+from app.pages.classes.console_view import Console
+from app.pages.classes.roster_view import Search
+from app.pages.classes.step_progress import step_progress
 from app.pages.wording import class_sentences as sentences
 from app.pages.wording import formats as f
 
@@ -76,9 +77,12 @@ def test_one_game_is_not_plural(new_room):
     assert figure(room, "1.sightings.1").title == "The car was behind the first pick in 1 of 1 game"
 
 
-def test_one_student_has_answered_and_two_have():
-    step = Step(kind="question")
-    said = [sentences.how_many_are_done(step, done, players) for done, players in ((0, 0), (1, 3), (2, 3))]
+def test_one_student_has_answered_and_two_have(new_room):
+    room = new_room(steps=[CHOICE])
+    said = [step_progress(room.results).sentence]
+    for student in [room.join() for _ in range(3)][:2]:
+        student.answer("stay")
+        said.append(step_progress(room.results).sentence)
     assert said == ["Nobody has joined yet", "1 of 3 has answered", "2 of 3 have answered"]
 
 

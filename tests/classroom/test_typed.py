@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from app.classroom import access, seats
-from app.classroom.answers import read_chance
+from app.classroom.questions import read_chance
 
 
 def full_width(text):

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from app.classroom.lessons import OPTIONS
 from app.classroom.opinions import Behaviour, QuestionResults
+from app.classroom.questions import OPTIONS
 from app.core.chance import Chance
 from app.pages.charts.shapes import Bar, Bars
 from app.pages.wording import formats as f
@@ -100,7 +100,7 @@ def before_and_after(before: QuestionResults, after: QuestionResults) -> Bars:
 
 
 def _behaviour_headline(question: QuestionResults) -> str:
-    rates = {each.answer: f.percent(each.rate.value, 0) for each in question.behaviour}
+    rates = {group.answer: f.percent(group.rate.value, 0) for group in question.behaviour}
     if "no" in rates and "yes" in rates:
         return f"{rates['no']} of newcomers switched at their first chance, and {rates['yes']} of the rest"
     if "no" in rates:
@@ -109,8 +109,8 @@ def _behaviour_headline(question: QuestionResults) -> str:
         return f"{rates['yes']} of those who knew the game switched at their first chance"
     if "switch" in rates:
         return f"Of those who said “switch”, {rates['switch']} then switched at their first chance"
-    switched = sum(each.switched for each in question.behaviour)
-    players = sum(each.players for each in question.behaviour)
+    switched = sum(group.switched for group in question.behaviour)
+    players = sum(group.players for group in question.behaviour)
     return f"Of those who answered and played, {switched:,} of {players:,} switched at their first chance"
 
 
@@ -120,5 +120,5 @@ def _behaviour_bar(question: QuestionResults, group: Behaviour) -> Bar:
 
 
 def behaviour(question: QuestionResults) -> Bars:
-    bars = [_behaviour_bar(question, each) for each in question.behaviour]
+    bars = [_behaviour_bar(question, group) for group in question.behaviour]
     return Bars(_behaviour_headline(question), bars, "Players who switched at their next free choice")

@@ -9,7 +9,7 @@ from app.classroom import control
 from app.classroom.access import tidy_code
 from app.classroom.seats import Seated
 from app.core.text import folded
-from app.pages import render
+from app.pages import render, urls
 from app.store.tokens import hashed
 from app.store.transaction import storable
 
@@ -31,17 +31,25 @@ def taught(request: Request) -> dict[str, str]:
 
 
 def keep_instructor(request: Request, response: Response, code: str, token: str) -> Response:
-    """An empty token forgets the class."""
-    keep_projector(request, response, code, token and control.projector_token(token))
-    return render.set_cookie(request, response, _TEACHES + code, token, "/teach")
+    keep_projector(request, response, code, control.projector_token(token))
+    return render.set_cookie(request, response, _TEACHES + code, token, urls.teach())
+
+
+def forget_instructor(request: Request, response: Response, code: str) -> None:
+    keep_projector(request, response, code, "")
+    render.set_cookie(request, response, _TEACHES + code, "", urls.teach())
+
+
+def projector_token(request: Request) -> str | None:
+    return request.cookies.get("projector")
 
 
 def keep_projector(request: Request, response: Response, code: str, token: str) -> Response:
-    return render.set_cookie(request, response, "projector", token, f"/projector/{code}")
+    return render.set_cookie(request, response, "projector", token, urls.projector(code))
 
 
-def seat_path(code: str, player_id: str) -> str:
-    return f"/class/{code}/{player_id}"
+def seat_token(request: Request) -> str | None:
+    return request.cookies.get("seat")
 
 
 class Ticket(NamedTuple):
@@ -62,34 +70,34 @@ def _mark(name: str) -> str:
 
 def tickets(request: Request) -> list[Ticket]:
     """Oldest first, which is the order in which browsers send cookies."""
-    found = []
+    held = []
     for cookie, value in request.cookies.items():
         token, _, name_mark = value.partition(".")
         if cookie.startswith(_SAT) and storable(cookie) and token:
             code = cookie.removeprefix(_SAT).partition("_")[0]
-            found.append(Ticket(cookie, code, token, name_mark))
-    return found[-MOST_SEATS:]
+            held.append(Ticket(cookie, code, token, name_mark))
+    return held[-MOST_SEATS:]
 
 
 def forget_ticket(request: Request, response: Response, ticket: Ticket) -> None:
-    render.set_cookie(request, response, ticket.cookie, "", "/join")
+    render.set_cookie(request, response, ticket.cookie, "", urls.join())
 
 
 def keep_seat(request: Request, response: Response, seated: Seated, typed_name: str = "") -> Response:
     """Each seat's cookie has its own path, so one browser can hold several."""
-    render.set_cookie(request, response, "seat", seated.token, seat_path(seated.code, seated.id))
+    render.set_cookie(request, response, "seat", seated.token, urls.seat(seated.code, seated.id))
     held = tickets(request)
     if any(ticket.token == seated.token for ticket in held):
         return response
     if len(held) == MOST_SEATS:
         forget_ticket(request, response, held[0])
     value = f"{seated.token}.{_mark(typed_name)}"
-    return render.set_cookie(request, response, f"{_SAT}{seated.code}_{seated.seat}", value, "/join")
+    return render.set_cookie(request, response, f"{_SAT}{seated.code}_{seated.seat}", value, urls.join())
 
 
 def keep_id_has_a_seat(request: Request, response: Response, seated: Seated) -> None:
     """Found out once, on joining, so that no move has to ask."""
-    render.set_cookie(request, response, "id_has_a_seat", "yes", seat_path(seated.code, seated.id))
+    render.set_cookie(request, response, "id_has_a_seat", "yes", urls.seat(seated.code, seated.id))
 
 
 def id_has_a_seat(request: Request) -> bool:

@@ -6,33 +6,15 @@ moves what was typed into it.
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Self
 
-from app.classroom.lessons import MAX_GROUPS, MAX_STEPS, Kind, Lesson, Step
+from app.classroom import steps
+from app.classroom.lessons import MAX_STEPS, Lesson
+from app.classroom.steps.base import MAX_GROUPS
 from app.core.errors import Invalid
 from app.core.fields import parse
-from app.core.rules import Rules
-from app.core.text import folded
-from app.pages import forms
+from app.pages.classes.steps import VIEWS, view_of
 from app.pages.forms import Form
-
-_PLAIN_FIELDS = ("kind", "title", "notes", "minutes", "question", "games")
-_GAMES_IN_A_NEW_STEP = "10"
-_NO_LIMIT = "no limit"  # the placeholder, which people type too
-
-
-def _rule_values(prefix: str, rules: Rules) -> dict[str, str]:
-    return {prefix + name: value for name, value in forms.rules_values(rules).items()}
-
-
-def _step_values(step: Step) -> dict[str, str]:
-    values = {name: str(getattr(step, name) or "") for name in (*_PLAIN_FIELDS, "odds")}
-    values["groups"] = str(len(step.groups))
-    values |= _rule_values("rules.", step.rules)
-    for index, group in enumerate(step.groups):
-        values[f"groups.{index}.name"] = group.name
-        values |= _rule_values(f"groups.{index}.rules.", group.rules)
-    return values
 
 
 def prefix(label: str) -> str:
@@ -46,37 +28,45 @@ class Draft:
     labels_used: int
 
     @classmethod
-    def of(cls, lesson: Lesson) -> "Draft":
+    def of(cls, lesson: Lesson) -> Self:
         form = Form({"title": lesson.title, "summary": lesson.summary})
         order = [str(index) for index in range(len(lesson.steps))]
         for label, step in zip(order, lesson.steps, strict=True):
-            form.values |= {prefix(label) + name: value for name, value in _step_values(step).items()}
+            form.values |= {prefix(label) + name: value for name, value in view_of(step).form_values().items()}
         return cls(form, order, len(order))
 
     @classmethod
-    def posted(cls, form: Form) -> "Draft":
+    def posted(cls, form: Form) -> Self:
         order = list(dict.fromkeys(form.get("order").split()))
         kinds = {form.get(prefix(label) + "kind") for label in order}
-        if not 1 <= len(order) <= MAX_STEPS or not kinds <= set(get_args(Kind)):
+        if not 1 <= len(order) <= MAX_STEPS or not kinds <= VIEWS.keys():
             raise Invalid("This form is incomplete. Load the lesson again.")
         return cls(form, order, form.whole("labels_used", 1, 10**6))
 
     def group_count(self, label: str) -> int:
         return self.form.count(prefix(label) + "groups", MAX_GROUPS)
 
+    def kind(self, label: str) -> str:
+        return self.form.get(prefix(label) + "kind")
+
     def heading(self, label: str) -> str:
+        """It needs no field to be valid but the question."""
         at = prefix(label)
         if title := self.form.get(at + "title"):
             return title
         with suppress(Invalid):
-            return parse(Step, {name: self.form.get(at + name) or None for name in ("kind", "question")}).heading
+            return parse(steps.TYPES[self.kind(label)], {"question": self.form.get(at + "question") or None}).heading
         return ""
 
     def lesson(self) -> Lesson:
         """An error names the form's own field."""
-        steps = [self._step(label) for label in self.order]
+        typed = {
+            "title": self.form.get("title"),
+            "summary": self.form.get("summary"),
+            "steps": [VIEWS[self.kind(label)].read_form(self.form, prefix(label)) for label in self.order],
+        }
         try:
-            return parse(Lesson, {"title": self.form.get("title"), "summary": self.form.get("summary"), "steps": steps})
+            return parse(Lesson, typed)
         except Invalid as error:
             raise Invalid(error.message, self._labelled(error.field or "")) from None
 
@@ -86,41 +76,30 @@ class Draft:
                 return prefix(self.order[int(position)]) + name
         return field
 
-    def _step(self, label: str) -> dict[str, Any]:
-        at = prefix(label)
-        step: dict[str, Any] = {name: self.form.get(at + name) or None for name in _PLAIN_FIELDS}
-        step["notes"] = self.form.values.get(at + "notes")
-        if folded(step["games"] or "") == _NO_LIMIT:
-            step["games"] = None
-        step["odds"] = self.form.ticked(at + "odds")
-        step["rules"] = forms.playable_rules_from(self.form, at + "rules.")
-        step["groups"] = [self._group(f"{at}groups.{index}.") for index in range(self.group_count(label))]
-        return step
-
-    def _group(self, at: str) -> dict[str, Any]:
-        return {"name": self.form.get(at + "name"), "rules": forms.playable_rules_from(self.form, at + "rules.")}
-
     def apply(self, action: str) -> str | None:
         """Make the change that a button names. Returns the label of a step that now wants editing."""
         verb, _, subject = action.partition(" ")
-        if verb == "add" and subject in get_args(Kind):
+        if verb == "add" and subject in VIEWS:
             return self._add(subject)
         if subject not in self.order:
             return None
+        if verb == "group":
+            return self._add_group(subject)
+        if verb == "ungroup":
+            return self._remove_group(subject)
+        self._rearrange(verb, subject)
+        return None
+
+    def _rearrange(self, verb: str, label: str) -> None:
         match verb:
             case "up":
-                self._move(subject, -1)
+                self._move(label, -1)
             case "down":
-                self._move(subject, 1)
+                self._move(label, 1)
             case "copy":
-                self._duplicate(subject)
+                self._duplicate(label)
             case "remove" if len(self.order) > 1:
-                self.order.remove(subject)
-            case "group":
-                return self._add_group(subject)
-            case "ungroup":
-                return self._remove_group(subject)
-        return None
+                self.order.remove(label)
 
     def _insert_label(self, position: int) -> str:
         if len(self.order) == MAX_STEPS:
@@ -132,11 +111,8 @@ class Draft:
 
     def _add(self, kind: str) -> str:
         label = self._insert_label(len(self.order))
-        self.form.values[prefix(label) + "kind"] = kind
-        if kind == "question":
-            self.form.values[prefix(label) + "question"] = Step(kind="question").question
-        if kind in ("play", "mystery"):
-            self.form.values[prefix(label) + "games"] = _GAMES_IN_A_NEW_STEP
+        values = {"kind": kind, **VIEWS[kind].starts_with}
+        self.form.values |= {prefix(label) + name: value for name, value in values.items()}
         return label
 
     def _move(self, label: str, places: int) -> None:

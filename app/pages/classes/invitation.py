@@ -6,6 +6,7 @@ from functools import lru_cache
 import segno
 from starlette.requests import Request
 
+from app.pages import urls
 from app.web.addresses import reachable_url
 from app.web.services import services
 
@@ -22,11 +23,12 @@ class Invitation:
 
     @property
     def typed(self) -> str:
-        return f"{self.address.partition('://')[2]}/join"
+        without_scheme = self.address.partition("://")[2]
+        return without_scheme + urls.join()
 
     @property
     def link(self) -> str:
-        return f"{self.address}/join/{self.code}"
+        return self.address + urls.join_class(self.code)
 
     @property
     def qr(self) -> str:

@@ -7,6 +7,7 @@ from app.classroom import charts
 from app.classroom.charts import Chart, Kind
 from app.classroom.model import Class
 from app.classroom.opinions import QuestionResults
+from app.classroom.outcomes import GroupResults
 from app.classroom.results import Results, StepResults
 from app.pages.charts import beliefs, evidence, hosts, outcomes
 from app.pages.charts.shapes import Figure
@@ -33,6 +34,7 @@ _QUESTION_NAMES = {
     (Kind.BEHAVIOUR, "choice"): "Saying against doing",
     (Kind.BEHAVIOUR, "chance"): "Guessing against doing",
 }
+_OF_NO_ONE_GROUP = (Kind.SWITCHING, Kind.GROUPS, Kind.HOST)
 _OF_ONE_GROUP = {
     Kind.STAY_OR_SWITCH: outcomes.stay_against_switch,
     Kind.BOTH_WAYS: outcomes.both_ways,
@@ -56,7 +58,7 @@ class Panel:
     def name(self) -> str:
         """No other chart of its step has it."""
         kind = self.chart.kind
-        if kind in (Kind.SWITCHING, Kind.GROUPS, Kind.HOST):
+        if kind in _OF_NO_ONE_GROUP:
             return _NAMES[kind]
         if question := self._step.question:
             return _QUESTION_NAMES[kind, question.question]
@@ -84,8 +86,10 @@ class Panel:
             return evidence.groups_side_by_side(step)
         if kind is Kind.HOST and step.mystery:
             return hosts.host_belief(step.mystery.candidates, step.mystery.posterior, step.mystery.host)
+        return self._of_group(step.groups[self.chart.group])
 
-        group = step.groups[self.chart.group]
+    def _of_group(self, group: GroupResults) -> Figure:
+        kind = self.chart.kind
         if kind is Kind.WHY:
             assert group.known_rules
             return evidence.why(group.known_rules, charts.cases(group)[self.chart.case], self._prefix)

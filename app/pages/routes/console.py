@@ -13,21 +13,23 @@ from app.classroom.model import Class
 from app.classroom.results import Overview, Results
 from app.classroom.seats import SeatChanges
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn
-from app.core.fields import parse
-from app.pages import forms, render
+from app.core.fields import Spec, parse
+from app.pages import forms, render, urls
 from app.pages.charts import files as chart_files
 from app.pages.classes import cookies, panels
-from app.pages.classes.console_view import Console, Search
+from app.pages.classes.console_view import Console
+from app.pages.classes.fields import closing_time, pasted_token
 from app.pages.classes.invitation import invitation
 from app.pages.classes.panels import Panel
+from app.pages.classes.roster_view import Search
 from app.pages.forms import Form
 from app.pages.routes import editor
-from app.pages.routes.teach import closing_time
 from app.play.export import moment
 from app.store.transaction import Transaction
 from app.web import downloads, rooms
 from app.web.live import Snapshot
 from app.web.services import database, services
+from app.web.statuses import status_of
 
 router = render.page_router()
 # On any step but the one that was on screen, these would do something else than was meant.
@@ -35,9 +37,8 @@ _BOUND_TO_A_STEP = ("step", "show_odds", "show_results", "reveal_host", "panel")
 
 
 async def _own_class(request: Request) -> Class:
-    return await database(request).read(
-        access.as_instructor, cookies.code_in(request), cookies.instructor_token(request)
-    )
+    token = cookies.instructor_token(request)
+    return await database(request).read(access.as_instructor, cookies.code_in(request), token)
 
 
 def _overview(tx: Transaction, code: str, token: str | None) -> Overview:
@@ -62,33 +63,30 @@ async def _show(request: Request, form: Form, status: int = 200, notice: str = "
     )
 
 
-@router.get("/teach/{code}")
+@router.get(urls.console.pattern)
 async def console(request: Request) -> Response:
     code = cookies.code_in(request)
     token = cookies.instructor_token(request)
     if not token:
-        return render.page(request, "teach/unlock.html", 401, action=f"/teach/{code}/open", what="console")
+        return render.page(request, "teach/unlock.html", 401, action=urls.unlock_console(code), what="console")
     response = await _show(request, Form())
     if render.is_partial(request):
         return response
     return cookies.keep_instructor(request, render.welcome(request, response), code, token)
 
 
-def pasted_token(form: Form) -> str:
-    return form.get("token").rpartition("key=")[2]
-
-
-@router.post("/teach/{code}/open")
+@router.post(urls.unlock_console.pattern)
 async def open_with_the_secret_link(request: Request, code: str) -> Response:
     token = pasted_token(await forms.posted(request))
     try:
-        klass = await database(request).read(access.as_instructor, code, token or "-")
+        klass = await database(request).read(access.as_instructor, code, token)
     except Forbidden:
         raise Forbidden("That is not this class’s console link. Copy the whole link and try again.") from None
-    return cookies.keep_instructor(request, render.redirect(request, f"/teach/{klass.code}"), klass.code, token)
+    response = render.redirect(request, urls.console(klass.code))
+    return cookies.keep_instructor(request, response, klass.code, token)
 
 
-@router.get("/teach/{code}/live")
+@router.get(urls.console_stream.pattern)
 async def follow(request: Request) -> Response:
     search = Search.read(forms.query(request))
 
@@ -103,8 +101,13 @@ async def follow(request: Request) -> Response:
     return render.reply(draw(await _own_overview(request)))
 
 
+def _sent(form: Form, model: type[Spec]) -> dict[str, object]:
+    """Those of the model's fields that the form has."""
+    return {name: form.get(name) for name in model.model_fields if name in form.values}
+
+
 def _read_changes(form: Form) -> Changes:
-    values: dict[str, object] = {name: form.get(name) for name in Changes.model_fields if name in form.values}
+    values = _sent(form, Changes)
     if not any(name in values for name in _BOUND_TO_A_STEP):
         values.pop("from_step", None)
     if "closes_at" in values:
@@ -112,7 +115,7 @@ def _read_changes(form: Form) -> Changes:
     return parse(Changes, values)
 
 
-@router.post("/teach/{code}")
+@router.post(urls.console.pattern)
 async def change(request: Request, code: str) -> Response:
     form = await forms.posted(request)
     token = cookies.instructor_token(request)
@@ -120,21 +123,21 @@ async def change(request: Request, code: str) -> Response:
         klass = await database(request).write(control.change, code, token, _read_changes(form))
     except (Invalid, OutOfTurn) as refusal:
         notice = "" if refusal.field == "closes_at" else refusal.message
-        return await _show(request, form.note(refusal), refusal.status, notice)
+        return await _show(request, form.note(refusal), status_of(refusal), notice)
 
     if render.is_partial(request):
         return await _show(request, Form())
-    return render.redirect(request, Search.read(forms.query(request)).link(f"/teach/{klass.code}"))
+    return render.redirect(request, Search.read(forms.query(request)).on(urls.console, klass.code))
 
 
-@router.post("/teach/{code}/test-student")
+@router.post(urls.test_student.pattern)
 async def join_as_a_test_student(request: Request, code: str) -> Response:
     seated = await database(request).write(seats.join_as_test_student, code, cookies.instructor_token(request))
-    response = render.redirect(request, cookies.seat_path(seated.code, seated.id))
+    response = render.redirect(request, urls.seat(seated.code, seated.id))
     return cookies.keep_seat(request, response, seated)
 
 
-@router.get("/teach/{code}/links")
+@router.get(urls.secret_links.pattern)
 async def secret_links(request: Request) -> Response:
     """On a page of their own, so that they are never on show by accident."""
     klass = await _own_class(request)
@@ -144,12 +147,12 @@ async def secret_links(request: Request) -> Response:
         request,
         "teach/links.html",
         klass=klass,
-        console_link=f"{base}/teach/{klass.code}#key={token}",
-        projector_link=f"{base}/projector/{klass.code}#key={control.projector_token(token)}",
+        console_link=f"{base}{urls.console(klass.code)}#key={token}",
+        projector_link=f"{base}{urls.projector(klass.code)}#key={control.projector_token(token)}",
     )
 
 
-@router.get("/teach/{code}/players/{player_id}")
+@router.get(urls.player.pattern)
 async def player_page(request: Request, code: str, player_id: str) -> Response:
     return await _player_page(request, code, player_id, Form())
 
@@ -159,14 +162,19 @@ async def _player_page(
 ) -> Response:
     player = await database(request).read(seats.find, code, cookies.instructor_token(request), player_id)
     form.values.setdefault("name", player.name)
-    context = {"player": player, "form": form, "move_code": move_code, "minutes": seats.MOVE_MINUTES}
-    status = 422 if form.errors else 200
     return render.page(
-        request, "teach/player.html", status, invitation=invitation(request, player.class_code), **context
+        request,
+        "teach/player.html",
+        422 if form.errors else 200,
+        player=player,
+        form=form,
+        move_code=move_code,
+        minutes=seats.MOVE_MINUTES,
+        invitation=invitation(request, player.class_code),
     )
 
 
-@router.post("/teach/{code}/players/{player_id}")
+@router.post(urls.player.pattern)
 async def change_a_player(request: Request, code: str, player_id: str) -> Response:
     form = await forms.posted(request)
     token = cookies.instructor_token(request)
@@ -174,37 +182,37 @@ async def change_a_player(request: Request, code: str, player_id: str) -> Respon
         move_code = await database(request).write(seats.offer_move, code, token, player_id)
         return await _player_page(request, code, player_id, Form(), move_code)
     try:
-        changes = parse(SeatChanges, {name: form.get(name) for name in SeatChanges.model_fields if name in form.values})
+        changes = parse(SeatChanges, _sent(form, SeatChanges))
     except Invalid as error:
         return await _player_page(request, code, player_id, form.note(error))
     klass, _ = await database(request).write(seats.change, code, token, player_id, changes)
-    return render.redirect(request, f"/teach/{klass.code}#students")
+    return render.redirect(request, f"{urls.console(klass.code)}#students")
 
 
-@router.post("/teach/{code}/rehearse")
+@router.post(urls.rehearse.pattern)
 async def rehearse(request: Request, code: str) -> Response:
     form = await forms.posted(request)
     services(request).throttle.check_creation(request)
     created = await database(request).write(control.rehearse, code, cookies.instructor_token(request), form.key)
-    response = render.redirect(request, f"/teach/{created.code}")
+    response = render.redirect(request, urls.console(created.code))
     return cookies.keep_instructor(request, response, created.code, created.instructor_token)
 
 
-@router.post("/teach/{code}/copy")
+@router.post(urls.copy_class_lesson.pattern)
 async def copy_the_lesson(request: Request) -> Response:
     return await editor.save_copy(request, (await _own_class(request)).lesson)
 
 
-@router.post("/teach/{code}/delete")
+@router.post(urls.delete_class.pattern)
 async def delete(request: Request) -> Response:
     klass = await _own_class(request)
     form = await forms.posted(request)
     if not form.ticked("sure"):
         return await _show(request, form, 422, "Nothing was deleted. Tick the box to confirm.")
 
-    response = render.redirect(request, "/teach?deleted=yes")
+    response = render.redirect(request, urls.teach(deleted="yes"))
     for code in await database(request).write(control.delete, klass):
-        cookies.keep_instructor(request, response, code, "")
+        cookies.forget_instructor(request, response, code)
     return response
 
 
@@ -225,7 +233,7 @@ def _sections(summed: Results) -> list[_Section]:
     return sections
 
 
-@router.get("/teach/{code}/summary")
+@router.get(urls.class_summary.pattern)
 async def printable_summary(request: Request) -> Response:
     overview = await _own_overview(request)
     return render.page(
@@ -238,7 +246,7 @@ async def printable_summary(request: Request) -> Response:
     )
 
 
-@router.get("/teach/{code}/charts/{key}.{ending}")
+@router.get(urls.class_chart_file.pattern)
 async def chart_file(request: Request, key: str, ending: str) -> Response:
     overview = await _own_overview(request)
     panel = panels.up_to(overview.results, len(overview.results.steps)).get(key)
@@ -247,12 +255,12 @@ async def chart_file(request: Request, key: str, ending: str) -> Response:
     return chart_files.download(request, panel.figure, f"{overview.klass.code}-chart-{panel.key}", ending)
 
 
-@router.get("/teach/{code}/class.xlsx")
+@router.get(urls.class_workbook.pattern)
 async def workbook(request: Request) -> Response:
     return await downloads.workbook(request, await _own_class(request))
 
 
-@router.get("/teach/{code}/{sheet}.csv")
+@router.get(urls.class_sheet.pattern)
 async def sheet(request: Request, sheet: SheetName) -> Response:
     klass = await _own_class(request)
     return downloads.csv_file(request, exports.sheets(klass)[sheet], downloads.class_file(klass, f"{sheet}.csv"))

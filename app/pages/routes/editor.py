@@ -1,18 +1,24 @@
 """The lesson editor. The whole lesson travels in the form, and each press that leaves it valid saves it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fastapi import Request
 from starlette.responses import Response
 
-from app.classroom import lessons, library, stored
-from app.classroom.lessons import MAX_GROUPS, MAX_STEPS, Lesson, Step
+from app.classroom import library, stored
+from app.classroom.lessons import MAX_STEPS, Lesson
+from app.classroom.steps.base import MAX_GROUPS, MAX_NOTES
+from app.classroom.steps.discuss import DiscussStep
+from app.classroom.steps.play import PlayStep
 from app.core.errors import Forbidden, Invalid, NotFound, OutOfTurn, Refusal
-from app.pages import forms, render
+from app.pages import forms, render, urls
 from app.pages.classes.draft import Draft, prefix
+from app.pages.classes.steps import VIEWS, view_of
+from app.pages.classes.steps.base import StepView
 from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web.services import database, services
+from app.web.statuses import status_of
 
 router = render.page_router()
 _NOTICES = {"saved": "Saved.", "copied": "This is your own copy. The original is unchanged."}
@@ -27,6 +33,18 @@ class _Row(NamedTuple):
     groups: int
     is_open: bool
 
+    @property
+    def view(self) -> type[StepView[Any]]:
+        return VIEWS[self.kind]
+
+    @property
+    def takes_another_group(self) -> bool:
+        return self.groups < MAX_GROUPS
+
+    @property
+    def notes_hint(self) -> str:
+        return f"Only you see them. There is room for {MAX_NOTES:,} characters."
+
 
 def owner_of(request: Request) -> str:
     if owner := render.visitor(request):
@@ -39,7 +57,7 @@ def _rows(draft: Draft, opened: str | None) -> list[_Row]:
     for number, label in enumerate(draft.order, 1):
         at = prefix(label)
         has_error = any(name.startswith(at) for name in draft.form.errors)
-        kind = draft.form.get(at + "kind")
+        kind = draft.kind(label)
         is_open = has_error or label == opened
         rows.append(_Row(number, label, at, kind, draft.heading(label), draft.group_count(label), is_open))
     return rows
@@ -53,7 +71,7 @@ def _why_not_saved(draft: Draft, refusal: Refusal) -> str:
 
 
 def _editor(
-    request: Request, lesson_id: str, draft: Draft, opened: str | None, notice: str, refusal: Refusal | None = None
+    request: Request, lesson_id: str, draft: Draft, opened: str | None, notice: str, *, refusal: Refusal | None = None
 ) -> Response:
     hidden = {
         "order": " ".join(draft.order),
@@ -69,11 +87,9 @@ def _editor(
         "problem": notice if refusal else None,
         "is_stale": isinstance(refusal, OutOfTurn),
         "is_full": len(draft.order) == MAX_STEPS,
-        "most_groups": MAX_GROUPS,
-        "most_notes": lessons.MAX_NOTES,
-        "questions": lessons.QUESTIONS,
+        "additions": {kind: view.add_label for kind, view in VIEWS.items()},
     }
-    status = refusal.status if refusal else 200
+    status = status_of(refusal) if refusal else 200
     return render.live(request, "teach/editor.html", "teach/editor_page.html", status, notice=notice, **context)
 
 
@@ -81,13 +97,15 @@ def _load(tx: Transaction, lesson_id: str, owner: str | None) -> tuple[Lesson, b
     return library.load(tx, lesson_id), library.owns(tx, lesson_id, owner)
 
 
-@router.get("/lessons/{lesson_id}")
+@router.get(urls.lesson.pattern)
 async def lesson_page(request: Request, lesson_id: str) -> Response:
     lesson, mine = await database(request).read(_load, lesson_id, render.visitor(request))
     if not mine:
         is_ready = lesson_id in library.ready()
-        page = render.page(request, "teach/lesson.html", id=lesson_id, lesson=lesson, is_ready=is_ready)
+        views = [view_of(step) for step in lesson.steps]
+        page = render.page(request, "teach/lesson.html", id=lesson_id, lesson=lesson, views=views, is_ready=is_ready)
         return render.welcome(request, page)
+
     asked = forms.query(request)
     draft = Draft.of(lesson)
     draft.form.values["revision"] = stored.revision(lesson)
@@ -99,27 +117,26 @@ async def save_copy(request: Request, lesson: Lesson, just: str | None = None) -
     key = (await forms.posted(request)).key + stored.lesson_text(lesson)
     services(request).throttle.check_creation(request)
     lesson_id = await database(request).write(library.add, key, owner_of(request), lesson)
-    return render.redirect(request, forms.link(f"/lessons/{lesson_id}", just=just))
+    return render.redirect(request, urls.lesson(lesson_id, just=just))
 
 
-@router.post("/lessons")
+@router.post(urls.lessons.pattern)
 async def new_lesson(request: Request) -> Response:
-    steps = [Step(kind="play", games=10), Step(kind="discuss")]
-    return await save_copy(request, Lesson(title="My lesson", steps=steps))
+    return await save_copy(request, Lesson(title="My lesson", steps=[PlayStep(games=10), DiscussStep()]))
 
 
-@router.post("/lessons/{lesson_id}/copy")
+@router.post(urls.copy_lesson.pattern)
 async def copy_a_lesson(request: Request, lesson_id: str) -> Response:
     return await save_copy(request, await database(request).read(library.load, lesson_id))
 
 
-@router.post("/lessons/{lesson_id}/delete")
+@router.post(urls.delete_lesson.pattern)
 async def delete_a_lesson(request: Request, lesson_id: str) -> Response:
     await database(request).write(library.delete, lesson_id, owner_of(request))
-    return render.redirect(request, "/teach")
+    return render.redirect(request, urls.teach())
 
 
-@router.post("/lessons/{lesson_id}")
+@router.post(urls.lesson.pattern)
 async def save_a_lesson(request: Request, lesson_id: str) -> Response:
     form = await forms.posted(request)
     draft = Draft.posted(form)
@@ -134,13 +151,13 @@ async def save_a_lesson(request: Request, lesson_id: str) -> Response:
         await database(request).write(library.replace, lesson_id, owner_of(request), lesson, based_on)
     except NotFound:
         gone = NotFound("This lesson has been deleted. Make a copy to keep what is on this page.")
-        return _editor(request, lesson_id, draft, opened, _why_not_saved(draft, gone), gone)
+        return _editor(request, lesson_id, draft, opened, _why_not_saved(draft, gone), refusal=gone)
     except (Invalid, OutOfTurn, Forbidden) as refusal:
         form.note(refusal)
-        return _editor(request, lesson_id, draft, opened, _why_not_saved(draft, refusal), refusal)
+        return _editor(request, lesson_id, draft, opened, _why_not_saved(draft, refusal), refusal=refusal)
 
     if action == "use":
-        return render.redirect(request, forms.link("/teach", lesson=lesson_id))
+        return render.redirect(request, urls.teach(lesson=lesson_id))
     if render.is_partial(request):
         form.values["revision"] = stored.revision(lesson)
         return _editor(request, lesson_id, draft, opened, _NOTICES["saved"])
@@ -150,6 +167,6 @@ async def save_a_lesson(request: Request, lesson_id: str) -> Response:
 def _back_to_the_step(lesson_id: str, draft: Draft, opened: str | None) -> str:
     """On a fresh load each step's label is its position."""
     if opened is None:
-        return forms.link(f"/lessons/{lesson_id}", just="saved")
+        return urls.lesson(lesson_id, just="saved")
     position = draft.order.index(opened)
-    return forms.link(f"/lessons/{lesson_id}", just="saved", open=position) + f"#step-{position}"
+    return urls.lesson(lesson_id, just="saved", open=position) + f"#step-{position}"

@@ -11,13 +11,14 @@ from app.classroom.model import Class, Player
 from app.classroom.seats import NewPlayer, Seated
 from app.core.errors import Forbidden, Invalid, Refusal, Unavailable
 from app.core.fields import parse
-from app.pages import forms, render
+from app.pages import forms, render, urls
 from app.pages.classes import cookies
 from app.pages.classes.cookies import Ticket
 from app.pages.forms import Form
 from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web.services import database, services
+from app.web.statuses import status_of
 
 router = render.page_router()
 
@@ -29,15 +30,18 @@ class _Held(NamedTuple):
 
     @property
     def path(self) -> str:
-        return cookies.seat_path(self.klass.code, self.player.id)
+        return urls.seat(self.klass.code, self.player.id)
 
 
 def _still_held(tx: Transaction, tickets: list[Ticket]) -> list[_Held]:
     """A seat is lost when it moves to another device, or its class is deleted."""
     held = []
     for ticket in tickets:
-        if player := access.find_player(tx, ticket.token):
-            held.append(_Held(ticket, player, access.load_class(tx, player.class_code)))
+        player = access.find_player(tx, ticket.token)
+        if player is None:
+            continue
+        klass = access.load_class(tx, player.class_code)
+        held.append(_Held(ticket, player, klass))
     return held
 
 
@@ -70,13 +74,21 @@ def _join(tx: Transaction, form: Form, tickets: list[Ticket]) -> Seated:
     new = parse(NewPlayer, {"name": form.get("name"), "student_id": form.get("student_id")})
 
     held = _still_held(tx, [ticket for ticket in tickets if ticket.code == code])
-    for each in held:
-        if _is_theirs(each, new, form):
-            return Seated(each.player.id, each.ticket.token, code, each.player.name, each.player.seat)
-    if any(each.player.removed and not each.player.is_test for each in held):
+    for seat in held:
+        if _is_theirs(seat, new, form):
+            return Seated(seat.player.id, seat.ticket.token, code, seat.player.name, seat.player.seat)
+    if any(seat.player.removed and not seat.player.is_test for seat in held):
         raise Forbidden("A student who joined from this browser was removed from the class. Ask the instructor.")
     # A form that Back brings up again has the same key, but the next person to fill it in is someone else.
     return seats.join(tx, code, f"{form.key} {new.name!r} {new.student_id!r}", new)
+
+
+def _offered(held: list[_Held], code: str) -> list[_Held]:
+    """The newest first. With a code, only that class's."""
+    real = [seat for seat in reversed(held) if not seat.player.is_test]
+    if not code:
+        return real
+    return [seat for seat in real if seat.klass.code == code]
 
 
 async def _form_page(request: Request, form: Form, klass: Class | None, refusal: Refusal | None = None) -> Response:
@@ -84,28 +96,26 @@ async def _form_page(request: Request, form: Form, klass: Class | None, refusal:
     if refusal:
         refusal = services(request).throttle.review(request, refusal)
         form.note(refusal)
-        status = refusal.status
+        status = status_of(refusal)
     form.values.setdefault("key", new_key())
 
     tickets = cookies.tickets(request)
     held = await database(request).read(_still_held, tickets) if tickets else []
     code = access.tidy_code(form.get("code"))
-    offered = [each for each in held if each.klass.code == code] if code else held
-    offered = [each for each in offered if not each.player.is_test]
-    response = render.page(request, "class/join.html", status, form=form, klass=klass, held=offered[::-1])
-    for ticket in set(tickets) - {each.ticket for each in held}:
+    response = render.page(request, "class/join.html", status, form=form, klass=klass, held=_offered(held, code))
+    for ticket in set(tickets) - {seat.ticket for seat in held}:
         cookies.forget_ticket(request, response, ticket)
     return render.welcome(request, response)
 
 
-@router.get("/join")
+@router.get(urls.join.pattern)
 async def join_page(request: Request) -> Response:
     if code := forms.query(request).get("code"):
         return await join_with_code(request, code)
     return await _form_page(request, Form(), None)
 
 
-@router.get("/join/{code}")
+@router.get(urls.join_class.pattern)
 async def join_with_code(request: Request, code: str) -> Response:
     form = Form({"code": code[:40], "another": forms.query(request).get("another")})
     look_up = partial(database(request).read, _joinable_class, code)
@@ -120,7 +130,7 @@ async def join_with_code(request: Request, code: str) -> Response:
     return await _form_page(request, form, klass)
 
 
-@router.post("/join")
+@router.post(urls.join.pattern)
 async def join(request: Request) -> Response:
     form = await forms.posted(request)
     if not render.visitor(request):
@@ -130,9 +140,12 @@ async def join(request: Request) -> Response:
         seated = await database(request).write(_join, form, cookies.tickets(request))
     except Refusal as refusal:
         code_was_right = isinstance(refusal, Invalid) and refusal.field != "code"
-        klass = await database(request).read(access.find_class, form.get("code")) if code_was_right else None
+        klass = None
+        if code_was_right:
+            klass = await database(request).read(access.find_class, form.get("code"))
         return await _form_page(request, form, klass, refusal)
-    response = render.redirect(request, cookies.seat_path(seated.code, seated.id))
+
+    response = render.redirect(request, urls.seat(seated.code, seated.id))
     if form.get("student_id"):
         is_second_seat = await database(request).read(seats.repeats_an_id, seated.code, seated.seat)
         if is_second_seat:

@@ -1,7 +1,7 @@
 """Starting a class, and finding one again."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 
 from fastapi import Request
 from starlette.responses import Response
@@ -10,34 +10,21 @@ from app.classroom import access, control, library
 from app.classroom.control import NewClass
 from app.classroom.lessons import Lesson
 from app.classroom.model import Class
-from app.core.errors import Invalid, Refusal, Unavailable
+from app.core.errors import Refusal, Unavailable
 from app.core.fields import parse
-from app.pages import forms, render
+from app.pages import forms, render, urls
 from app.pages.classes import cookies
+from app.pages.classes.fields import closing_time
 from app.pages.forms import Form
 from app.pages.wording import formats as f
 from app.play.export import moment
 from app.store.tokens import new_key
 from app.store.transaction import Transaction
 from app.web.services import database, services
+from app.web.statuses import status_of
 
 router = render.page_router()
-_TIME_HINT = "Give both a date and a time of day."
 _FIELDS_ON_SCREEN = ("title", "password", "closes_at")
-
-
-def closing_time(form: Form) -> datetime:
-    """A script sends the browser's offset on that date. Without one the time is UTC, as the field then says."""
-    typed = form.get("closes_at")
-    try:
-        moment = datetime.fromisoformat(typed)
-        offset = timedelta(minutes=form.whole("utc_offset", -1000, 1000, 0))
-    except (ValueError, Invalid):
-        raise Invalid(_TIME_HINT, "closes_at") from None
-    # A date alone would close the class as that day begins, which nobody means.
-    if ":" not in typed:
-        raise Invalid(_TIME_HINT, "closes_at")
-    return moment if moment.tzinfo else moment.replace(tzinfo=timezone(offset))
 
 
 @dataclass(frozen=True)
@@ -54,6 +41,10 @@ class _Offer:
     is_saved: bool
 
     @property
+    def link_text(self) -> str:
+        return "Edit" if self.is_saved else "Notes and editing"
+
+    @property
     def length(self) -> str:
         steps = f.count(len(self.lesson.steps), "step")
         if self.lesson.minutes:
@@ -61,18 +52,23 @@ class _Offer:
         return steps
 
 
+def _about(klass: Class, now: float) -> str:
+    facts = [klass.code, klass.state(now)]
+    if klass.self_paced:
+        facts.append("homework")
+    if klass.rehearsal:
+        facts.append("rehearsal")
+    return " · ".join(facts)
+
+
 def _own_classes(tx: Transaction, taught: dict[str, str]) -> list[_OwnClass]:
+    """The newest first."""
     own = []
     for code, token in taught.items():
         klass = access.find_class(tx, code)
         if klass and token and access.is_instructor(klass, token):
-            facts = [klass.code, klass.state(tx.now)]
-            if klass.self_paced:
-                facts.append("homework")
-            if klass.rehearsal:
-                facts.append("rehearsal")
-            own.append(_OwnClass(klass, " · ".join(facts), moment(klass.created_at)))
-    return sorted(own, key=lambda each: -each.klass.created_at)
+            own.append(_OwnClass(klass, _about(klass, tx.now), moment(klass.created_at)))
+    return sorted(own, key=lambda taught_class: -taught_class.klass.created_at)
 
 
 def _mine(tx: Transaction, taught: dict[str, str], owner: str | None) -> tuple[list[_OwnClass], list[_Offer]]:
@@ -98,7 +94,7 @@ async def _page(request: Request, form: Form, status: int = 200) -> Response:
     return render.welcome(request, page)
 
 
-@router.get("/teach")
+@router.get(urls.teach.pattern)
 async def teach_page(request: Request) -> Response:
     query = forms.query(request)
     return await _page(request, Form({"lesson": query.get("lesson", "classic"), "deleted": query.get("deleted")}))
@@ -118,7 +114,7 @@ def _create(tx: Transaction, form: Form) -> control.Created:
     return control.create(tx, form.key + repr(values), new)
 
 
-@router.post("/teach")
+@router.post(urls.teach.pattern)
 async def start_a_class(request: Request) -> Response:
     form = await forms.posted(request)
     shared = services(request)
@@ -129,6 +125,6 @@ async def start_a_class(request: Request) -> Response:
     except Unavailable:
         raise
     except Refusal as refusal:
-        return await _page(request, form.note(refusal), refusal.status)
-    response = render.redirect(request, f"/teach/{created.code}")
+        return await _page(request, form.note(refusal), status_of(refusal))
+    response = render.redirect(request, urls.console(created.code))
     return cookies.keep_instructor(request, response, created.code, created.instructor_token)

@@ -1,0 +1,92 @@
+"""How a step's games came out for each group, and what they say about a secret host."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from app.core.chance import Chance, difference
+from app.core.inference import infer
+from app.core.rules import Rules
+from app.play import tally
+from app.play.tally import Breakdown
+
+if TYPE_CHECKING:
+    from app.classroom.results import Overview
+
+
+@dataclass(frozen=True)
+class GroupResults:
+    name: str | None
+    rules: dict[str, Any] | None  # null while the host is a secret
+    players: int
+    results: Breakdown
+    known_rules: Annotated[Rules | None, Field(exclude=True), SkipJsonSchema()] = None  # `rules`, for the charts
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How much more often switching wins in one group than in the first, with every deal scored both ways."""
+
+    group: str | None
+    against: str | None
+    difference: Chance
+
+
+@dataclass(frozen=True)
+class MysteryResults:
+    candidates: tuple[str, ...]
+    posterior: list[Chance]
+    host: str | None
+
+
+def _knows_host(overview: "Overview", number: int) -> bool:
+    was_played = any(overview.lines(number).values())
+    return overview.viewer.knows_host(number, was_played=was_played)
+
+
+def by_group(overview: "Overview", number: int) -> list[GroupResults]:
+    """A room that is not split is one group, with no name."""
+    klass = overview.klass
+    step = klass.step_at(number)
+    knows_host = _knows_host(overview, number)
+    hides_chances = not (knows_host and overview.viewer.knows_exact_chances(number))
+
+    names: list[str | None] = [None]
+    sizes = Counter({1: len(overview.present)})
+    if step.groups:
+        names = [group.name for group in step.groups]
+        sizes = Counter(klass.group_of(player, number) for player in overview.present)
+
+    groups = []
+    for group, name in enumerate(names, 1):
+        rules = klass.rules_of(number, group)
+        played = tally.breakdown(overview.lines(number, group), rules, hides_chances)
+        if knows_host:
+            groups.append(GroupResults(name, rules.document, sizes[group], played, rules))
+        else:
+            groups.append(GroupResults(name, None, sizes[group], played))
+    return groups
+
+
+def differences(groups: list[GroupResults]) -> list[Difference]:
+    """Each later group against the first, where both have had a free choice."""
+    first, *later = groups
+    first_rate = first.results.if_switched.rate
+
+    gaps = []
+    for group in later:
+        rate = group.results.if_switched.rate
+        if first_rate and rate:
+            gaps.append(Difference(group.name, first.name, difference(rate, first_rate)))
+    return gaps
+
+
+def host_belief(overview: "Overview", number: int) -> MysteryResults:
+    """The posterior over the candidates, given every game of the step."""
+    drawn = overview.klass.mystery_host(number)
+    belief = infer(drawn.candidates.rules, tally.history(overview.lines(number)))
+    name = drawn.name if _knows_host(overview, number) else None
+    return MysteryResults(drawn.candidates.names, belief.chances, name)

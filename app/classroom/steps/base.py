@@ -1,0 +1,120 @@
+"""What every step has, and what each kind may answer in its own way.
+
+A kind states facts about itself. What follows from them is decided once, in `secrecy.py` and `completion.py`.
+"""
+
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from app.classroom.questions import Question
+from app.core.errors import Invalid
+from app.core.fields import FieldError, Spec, Word, line, paragraphs, whole
+from app.core.posterior import check_playable
+from app.core.rules import Rules
+from app.core.spec import RulesField
+from app.core.text import folded
+
+if TYPE_CHECKING:
+    from app.classroom.results import Overview, StepResults
+
+MAX_GROUPS = 6
+MAX_GAMES_EACH = 1000
+MAX_TITLE = 100
+MAX_NOTES = 5000
+
+Kind = Literal["question", "play", "discuss", "mystery"]
+
+
+def _playable(rules: Rules) -> Rules:
+    try:
+        return check_playable(rules)
+    except Invalid as error:
+        raise FieldError(str(error.field).removeprefix("rules."), error.message) from None
+
+
+Playable = Annotated[RulesField, AfterValidator(_playable)]
+
+
+class Group(Spec):
+    name: Annotated[str, line(40)]
+    rules: Playable = Field(default_factory=Rules)
+
+
+class ExportedAnswer(NamedTuple):
+    question: str
+    answer: str | float
+
+
+class Step(Spec):
+    kind: Annotated[Kind, Word]
+    title: Annotated[str, line(MAX_TITLE, least=0)] = ""
+    notes: Annotated[str, paragraphs(MAX_NOTES)] = Field("", description="For the instructor alone.")
+    minutes: Annotated[int, whole(0, 600)] = 0
+
+    # The API takes and returns these five on a step of any kind. Any other field belongs on its kind's own type.
+    question: Annotated[Question, Word] = "choice"
+    rules: Playable = Field(default_factory=Rules, description="The game to play, or that a question is about.")
+    groups: list[Group] = Field([], max_length=MAX_GROUPS, description="Balanced random groups, in place of rules.")
+    games: Annotated[int, whole(1, MAX_GAMES_EACH)] | None = Field(
+        None, description="For each player. Absent: no limit."
+    )
+    odds: bool = Field(default=False, description="Show the live odds during play.")
+
+    is_task: ClassVar[bool] = True  # it asks something of a student, and counts towards participation
+    is_discussion: ClassVar[bool] = False  # it is about the steps before it, and their secrets come out
+    is_played: ClassVar[bool] = False  # students play games in it
+    takes_answers: ClassVar[bool] = False
+    takes_groups: ClassVar[bool] = False
+    has_secret_host: ClassVar[bool] = False
+    opens_with_results: ClassVar[bool] = False
+
+    @model_validator(mode="after")
+    def _groups_make_sense(self) -> Self:
+        if self.groups and (not self.takes_groups or len(self.groups) < 2):
+            raise FieldError("groups", "Groups are for a play step, and it takes at least two.")
+
+        names = [folded(group.name) for group in self.groups]
+        for index, name in enumerate(names):
+            if name in names[:index]:
+                raise FieldError(f"groups.{index}.name", "An earlier group has this name. Give each its own.")
+        return self
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.default_heading
+
+    @property
+    def default_heading(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def asks_about(self) -> Rules | None:
+        """The rules whose exact chance would give this step's answer away."""
+        return None
+
+    @property
+    def can_be_skipped(self) -> bool:
+        """Whether a homework student may leave it undone, and come back to it."""
+        return False
+
+    def is_done(self, games: int, answer: str | None, /) -> bool:
+        """Given how many games a student has finished in it, and their stored answer."""
+        raise NotImplementedError
+
+    def add_results(self, summary: "StepResults", _overview: "Overview", /) -> "StepResults":
+        """`summary` has what every step's results have: the title, and how many are done."""
+        return summary
+
+    # A kind that takes answers has these three too.
+
+    def read_answer(self, raw: object) -> str:
+        """As it is to be stored. A ValueError says what to give instead."""
+        raise NotImplementedError
+
+    def export_answer(self, answer: str) -> ExportedAnswer:
+        raise NotImplementedError
+
+    def bot_answer(self, *, knew_the_game: bool, is_convinced: bool) -> str:
+        """What a stand-in student says in a rehearsal."""
+        raise NotImplementedError

@@ -1,0 +1,129 @@
+"""A student's game in a class, made ready for its template. Every move comes through here."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from app.classroom import games
+from app.classroom.progress import Standing
+from app.core.game import Game
+from app.core.rules import CLASSIC, Rules
+from app.pages import render
+from app.pages.charts import odds as odds_figures
+from app.pages.game import stage
+from app.pages.game.seal import Seal, seal
+from app.pages.wording import formats as f
+from app.pages.wording import words
+from app.play import records
+
+
+class _Drawn(NamedTuple):
+    turn: str
+    scene: Markup
+    odds: Markup
+
+
+class Table(NamedTuple):
+    heading: str
+    drawn: _Drawn
+    seal: Seal
+    fields: dict[str, object]
+    caption: str
+    group: str | None
+    again: str | None  # the link that follows a finished game
+    story: str | None  # the rules, unless the host is a secret
+    suspects: list[tuple[str, str]]  # if he is: each candidate's name and habit
+
+
+class OwnGames(NamedTuple):
+    stayed: int
+    stay_wins: int
+    switched: int
+    switch_wins: int
+    others: list[str]  # a sentence for each other way in which games ended
+
+
+def table(standing: Standing, prefix: str) -> Table:
+    klass = standing.klass
+    number = standing.number
+    rules = standing.rules
+
+    fields: dict[str, object] = {"step": number}
+    if standing.record:
+        game = standing.record.game
+        fields["game"] = standing.record.id
+    else:
+        game = games.next_deal(klass, standing.player, number)
+        fields["key"] = games.next_key(standing.player, number)
+
+    game_number = standing.player.games_in(number)
+    again = None
+    if game.ending:
+        again = "Done" if standing.games_left == 0 else "Play again"
+    else:
+        game_number += 1
+
+    return Table(
+        heading=standing.step.heading,
+        drawn=_draw(prefix, _as_seen(game, rules or CLASSIC), shows_odds=klass.shows_odds(number)),
+        seal=seal(game),
+        fields=fields,
+        caption=_caption(game_number, standing.step.games),
+        group=standing.group,
+        again=again,
+        story=words.story(rules) if rules else None,
+        suspects=[] if rules else _suspects(standing),
+    )
+
+
+def _suspects(standing: Standing) -> list[tuple[str, str]]:
+    candidates = standing.klass.mystery_host(standing.number).candidates
+    return [words.HOSTS[name] for name in candidates.names]
+
+
+def _caption(number: int, limit: int | None) -> str:
+    if limit is None:
+        return f"Game {number}"
+    return f"Game {number} of {limit}"
+
+
+def _as_seen(game: Game, stated: Rules) -> Game:
+    """Without its secrets a game is like many others in the room, so its stage is drawn once for them all."""
+    cars = game.cars if game.ending else ()
+    return Game(stated, placed=(), cars=cars, knows=True, salt="", seen=game.seen, switch_door=game.switch_door)
+
+
+@lru_cache(maxsize=256)
+def _draw(prefix: str, game: Game, *, shows_odds: bool) -> _Drawn:
+    templates = render.environment(prefix)
+    stage_macros: Any = templates.get_template("macros/stage.html").module
+    odds_macros: Any = templates.get_template("macros/odds.html").module
+
+    chances = None
+    panel = Markup()
+    if shows_odds:
+        posterior = records.odds(game)
+        chances = posterior.chances
+        working = odds_figures.cached_working(game.rules, posterior.seen)
+        panel = odds_macros.panel(working, game.ending is not None)
+
+    shown = stage.for_game(game.rules, game, chances)
+    return _Drawn(shown.turn, stage_macros.scene(shown), panel)
+
+
+def own_games(standing: Standing) -> OwnGames | None:
+    in_step = standing.player.in_step(standing.number)
+    if not in_step or standing.player.removed:
+        return None
+
+    counts = Counter(in_step)
+    others = []
+    if forced := counts["forced"]:
+        others.append(f"You had to move in {f.count(forced, 'game')}, and won {counts['forced_wins']:,}.")
+    if no_offer := counts["no_offer"]:
+        others.append(f"You had no offer in {f.count(no_offer, 'game')}, and won {counts['no_offer_wins']:,}.")
+    if spoiled := counts["spoiled"]:
+        others.append(f"A shown car spoiled {f.count(spoiled, 'game')}.")
+    return OwnGames(counts["stay"], counts["stay_wins"], counts["switch"], counts["switch_wins"], others)

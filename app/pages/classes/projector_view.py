@@ -1,0 +1,91 @@
+"""What the projector says, ready to be laid out. It shows no name and no student ID."""
+
+from datetime import datetime
+
+from app.classroom import charts
+from app.classroom.results import Overview, StepResults
+from app.pages.charts.shapes import Figure
+from app.pages.classes.invitation import Invitation
+from app.pages.classes.panels import Panel
+from app.pages.classes.step_progress import StepProgress, step_progress
+from app.pages.classes.steps import view_of
+from app.pages.wording import class_sentences as sentences
+from app.play.export import moment
+
+_MOST_HOMEWORK_ROWS = 7
+_LONG_CAPTION = 170
+_LONG_HEADING = 50
+_LONG_STORY = 300
+
+
+class Screen:
+    def __init__(self, overview: Overview, invited: Invitation) -> None:
+        self.klass = overview.klass
+        self.results = overview.for_room
+        self.invitation = invited
+        self.step = self.klass.step_at(self.klass.step)
+        self._view = view_of(self.step)
+
+        chart = charts.on_projector(self.klass, self.results)
+        self.figure: Figure | None = Panel(chart, self.results).figure if chart else None
+
+    @property
+    def is_open(self) -> bool:
+        return self.results.state == "open"
+
+    @property
+    def invites(self) -> bool:
+        """A mystery's chart is up while the room still plays, and latecomers still need the way in."""
+        if self.results.state == "ended":
+            return False
+        if self.figure is None:
+            return True
+        can_join = bool(self.invitation.base) and not self.klass.locked
+        return can_join and self.step.has_secret_host and not self.klass.self_paced
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether it takes smaller type to fit."""
+        if self.figure is None:
+            return len(self.heading) > _LONG_HEADING or len(self.story) + len(self.premise) > _LONG_STORY
+        # The note is in type about half the size of the title's.
+        return len(self.figure.title) + len(self.figure.note) / 2 > _LONG_CAPTION
+
+    @property
+    def head_count(self) -> str:
+        return sentences.head_count(self.results.players, "player", self.results.games)
+
+    @property
+    def heading(self) -> str:
+        if self.results.state == "paused":
+            return "Paused"
+        if self.results.state == "ended":
+            return "That’s the show"
+        if self.klass.self_paced:
+            return "Work through it at your own pace"
+        return self._view.headline
+
+    @property
+    def _is_on_a_step(self) -> bool:
+        return self.is_open and not self.klass.self_paced
+
+    @property
+    def story(self) -> str:
+        return self._view.story if self._is_on_a_step else ""
+
+    @property
+    def premise(self) -> str:
+        return self._view.premise if self._is_on_a_step else ""
+
+    @property
+    def progress(self) -> StepProgress | None:
+        return step_progress(self.results)
+
+    @property
+    def homework(self) -> list[StepResults]:
+        tasks = [step for step in self.results.steps if step.in_lesson.is_task]
+        return tasks[-_MOST_HOMEWORK_ROWS:]
+
+    @property
+    def closes_at(self) -> datetime | None:
+        return moment(self.klass.closes_at)
