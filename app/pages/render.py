@@ -15,13 +15,16 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from app.core.errors import Refusal
 from app.pages import assets, forms, urls
+from app.pages.forms import Form
 from app.pages.wording import formats, words
 from app.settings import ROOT
 from app.store.tokens import hashed, new_key
 from app.web.services import services
+from app.web.statuses import status_of
 
 _NEVER_CACHED = {"Cache-Control": "no-store", "Vary": "HX-Request-Type"}
 _YEAR = 365 * 86_400
+_EVERY_PAGE = urls.game()
 
 
 def page_router() -> APIRouter:
@@ -55,7 +58,15 @@ def environment(prefix: str) -> Environment:
     def asset(name: str) -> str:
         return addresses.public(assets.address(name))
 
-    templates.globals.update(urls=addresses, url=url, asset=asset, f=formats, words=words, new_key=new_key, forms=forms)
+    templates.globals.update(
+        urls=addresses,
+        url=url,
+        asset=asset,
+        f=formats,
+        words=words,
+        new_key=new_key,
+        forms=forms,
+    )
     return templates
 
 
@@ -81,6 +92,13 @@ def reply(text: str, status: int = 200) -> Response:
 
 def page(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
     return reply(html(request, template, **context), status)
+
+
+def status_for(form: Form) -> int:
+    """Of a page that shows a form again."""
+    if form.errors:
+        return HTTPStatus.UNPROCESSABLE_ENTITY.value
+    return HTTPStatus.OK.value
 
 
 def is_partial(request: Request) -> bool:
@@ -116,22 +134,49 @@ def live(request: Request, part: str, whole: str, status: int = 200, /, notice: 
 
 
 def error_page(request: Request, refusal: Refusal) -> Response:
+    status = HTTPStatus(status_of(refusal))
     if is_partial(request):
-        return with_notice(reply("", refusal.status), refusal.message)
-    return page(request, "error.html", refusal.status, refusal=refusal, phrase=HTTPStatus(refusal.status).phrase)
+        return with_notice(reply("", status.value), refusal.message)
+
+    # With no form to mark it in, the message must name the field.
+    message = str(refusal) if status is HTTPStatus.UNPROCESSABLE_ENTITY else refusal.message
+    return page(
+        request,
+        "error.html",
+        status.value,
+        code=status.value,
+        phrase=status.phrase,
+        message=message,
+        will_pass=status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE),
+        reloads=status is HTTPStatus.SERVICE_UNAVAILABLE,
+    )
 
 
-def set_cookie(request: Request, response: Response, name: str, value: str, path: str = "/") -> Response:
-    """An empty value deletes it."""
-    secure = request.scope["scheme"] == "https" or (services(request).settings.public_url or "").startswith("https:")
-    path = _public(request, path).rstrip("/") or "/"
-    response.set_cookie(name, value, _YEAR if value else 0, path=path, secure=secure, httponly=True, samesite="lax")
+def set_cookie(request: Request, response: Response, name: str, value: str, path: str = _EVERY_PAGE) -> Response:
+    """An empty value deletes it. `path` is an address from `urls`, and the cookie goes to every page under it."""
+    response.set_cookie(
+        name,
+        value,
+        max_age=_YEAR if value else 0,
+        path=_public(request, path).rstrip("/") or "/",
+        secure=_is_served_securely(request),
+        httponly=True,
+        samesite="lax",
+    )
     return response
+
+
+def _is_served_securely(request: Request) -> bool:
+    public_url = services(request).settings.public_url or ""
+    return request.scope["scheme"] == "https" or public_url.startswith("https:")
 
 
 def visitor(request: Request) -> str | None:
     """Who this browser is, if it keeps cookies."""
-    return hashed(token) if (token := request.cookies.get("visitor")) else None
+    token = request.cookies.get("visitor")
+    if not token:
+        return None
+    return hashed(token)
 
 
 def welcome(request: Request, response: Response) -> Response:

@@ -33,6 +33,12 @@ def with_query(path: str, query: Mapping[str, object]) -> str:
     return f"{path}?{urlencode(given, safe=',/')}"
 
 
+def extended(address: str, name: str, value: str) -> str:
+    """With one more field at the very end, even a blank one."""
+    separator = "&" if "?" in address else "?"
+    return f"{address}{separator}{urlencode({name: value})}"
+
+
 class Page:
     """A route's pattern. Calling it gives an address."""
 

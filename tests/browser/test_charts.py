@@ -9,8 +9,8 @@ from app.core.posterior import posterior
 from app.core.rules import Rules
 from app.core.seen import Seen
 from app.pages import assets, render
+from app.pages.charts.game_tree import game_tree
 from app.pages.charts.shapes import Axis, Bar, Bars, Crowd, Dots, Plot, Series, Table, share_axis
-from app.pages.lab.posterior import tree
 from tests.browser.fixtures import LAPTOP, PHONE
 
 NAMES = [
@@ -36,7 +36,7 @@ FIGURES = {
         share_axis("Share of the games with an offer that were won by switching"),
         [Series(name, [(0, 0), (1, 1)]) for name in NAMES],
     ),
-    "tree": tree(posterior(Rules(doors=100, opens=(98,)), Seen(1, tuple(range(2, 100))))),
+    "tree": game_tree(posterior(Rules(doors=100, opens=(98,)), Seen(1, tuple(range(2, 100))))),
     "table": Table("A table", ["Group", "A", "B", "C", "D"], [[name, LONG, LONG, LONG, LONG] for name in NAMES]),
 }
 # Each line of visible text, and each bar, with the box that it covers.

@@ -6,6 +6,7 @@ from app.core.errors import Invalid
 from app.core.rules import CLASSIC
 from app.pages.forms import Form
 from app.pages.lab import bayes
+from app.pages.lab.hypotheses import example_address
 
 
 def problem(*hypotheses):
@@ -16,7 +17,7 @@ def problem(*hypotheses):
 
 
 def figures(*hypotheses):
-    return bayes.build(CLASSIC, problem(*hypotheses))["figures"]
+    return bayes.build(CLASSIC, problem(*hypotheses)).figures
 
 
 def test_a_rare_illness_is_still_counted():
@@ -75,6 +76,6 @@ def test_doubtful_priors_get_a_message_at_a_field_on_screen(server, priors, fiel
 def test_an_example_replaces_the_problem_and_keeps_the_rules():
     form = problem(*[("A", "1", "1")] * 4)
     form.values["doors"] = "5"
-    address = bayes.example_address(form, "The screening test")
+    address = example_address(form, "The screening test")
     assert "doors=5" in address
     assert "name3" not in address

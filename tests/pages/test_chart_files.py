@@ -10,6 +10,7 @@ from app.core.chance import Chance
 from app.core.errors import NotFound
 from app.pages import render
 from app.pages.charts import files as chart_files
+from app.pages.charts import svg_file
 from app.pages.charts.shapes import Axis, Bar, Bars, Branch, Crowd, Dots, Heat, Plot, Series, Table, Tree
 
 THIRD = Chance.of(Fraction(1, 3))
@@ -65,7 +66,7 @@ def test_a_drawing_carries_a_style_for_each_class_that_it_uses(download, chart):
 def test_the_light_colours_are_found_however_the_stylesheets_are_formatted(space):
     tokens = f":root{{--ink:{space}#111}}@media (prefers-color-scheme: dark){{:root{{--ink:{space}#eee}}}}"
     styles = f".a{{fill:var({space}--ink{space})}}"
-    assert chart_files.with_light_colours(styles, tokens) == ".a{fill:#111}"
+    assert svg_file.with_light_colours(styles, tokens) == ".a{fill:#111}"
 
 
 @pytest.mark.parametrize(("figure", "ending"), [(TABLE, "svg"), (CHARTS[0], "png"), (CHARTS[0], "")])

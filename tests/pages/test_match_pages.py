@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from app.pages.game.unfinished import OVERTAKEN
-from app.pages.routes import hosting as hosting_pages
+from app.pages.game import hosting_view
+from app.pages.wording.matches import OVERTAKEN
 from tests.api.test_matches import play_mystery
 from tests.clients import Visitor
 from tests.play.test_scores import hosted
@@ -148,12 +148,12 @@ def test_after_a_hundred_games_the_page_says_why_there_are_no_more(visitor, api)
 
 
 def test_the_score_names_the_mix_and_gives_the_perfect_one_a_half():
-    card = hosting_pages.score_card(hosted("contest", 5, 10))
+    card = hosting_view.score_card(hosted("contest", 5, 10))
     assert list(card.facts.values()) == ["1/2 (50%)", "1/2 (50%)"]
     assert card.notes == ["Your mix: door 2 in 5 of 15 free choices."]
 
 
 def test_a_final_score_says_when_no_perfect_mix_was_possible():
-    assert "43/84 (51.2%)" in hosting_pages.score_card(hosted("contest", 7, 7)).notes[-1]
-    assert "cannot be split perfectly" in hosting_pages.score_card(hosted("bits", 4, 5)).notes[-1]
-    assert len(hosting_pages.score_card(hosted("bits", 4, 4)).notes) == 1
+    assert "43/84 (51.2%)" in hosting_view.score_card(hosted("contest", 7, 7)).notes[-1]
+    assert "cannot be split perfectly" in hosting_view.score_card(hosted("bits", 4, 5)).notes[-1]
+    assert len(hosting_view.score_card(hosted("bits", 4, 4)).notes) == 1

@@ -14,7 +14,7 @@ from app.core.seen import Seen
 from app.core.spec import parse_rules
 from app.pages.charts.odds import working
 from app.pages.wording import formats as f
-from app.pages.wording import words
+from app.pages.wording import hosts, words
 from app.play.records import odds
 from tests.core.cases import brute_posterior, play_at_random, random_rules
 
@@ -178,7 +178,7 @@ def test_numbers_at_the_edges(written, expected):
 
 
 def test_each_host_has_one_name_and_the_papers_names_are_credited():
-    assert all(label.startswith(f"{words.HOST_NAMES[name]}: ") for name, label in words.SUSPECTS.items())
-    assert "Monty Fall" in words.HOSTS["fall"][1]
-    assert "Monty Crawl" in words.HOSTS["crawl"][1]
-    assert "maximum-entropy" in words.HOSTS["max_entropy"][1]
+    assert all(label.startswith(f"{hosts.HOST_NAMES[name]}: ") for name, label in hosts.SUSPECTS.items())
+    assert "Monty Fall" in hosts.HOSTS["fall"].about
+    assert "Monty Crawl" in hosts.HOSTS["crawl"].about
+    assert "maximum-entropy" in hosts.HOSTS["max_entropy"].about

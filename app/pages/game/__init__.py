@@ -1,1 +1,1 @@
-"""A game on a page: its stage, its seal and its moves."""
+"""Playing on a page: the stage and its seal, the solo table, the two kinds of match, and the statistics."""

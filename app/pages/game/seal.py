@@ -15,15 +15,23 @@ class Seal(NamedTuple):
 
 
 def seal(game: Game) -> Seal:
-    proof = game.proof if game.ending else None
     commitment = game.commitment
-    return Seal(_heading(game), commitment[:_SHOWN_UNOPENED], commitment, proof)
+    return Seal(
+        heading=_heading(game),
+        start=commitment[:_SHOWN_UNOPENED],
+        commitment=commitment,
+        proof=game.proof if game.ending else None,
+    )
 
 
 def _heading(game: Game) -> str:
-    several = game.rules.cars > 1
+    one_car = game.rules.cars == 1
+    if not game.ending and one_car:
+        return "The car is placed and sealed"
     if not game.ending:
-        return "The cars are placed and sealed" if several else "The car is placed and sealed"
+        return "The cars are placed and sealed"
     if game.rules.reshuffle:
         return "Proof of the placing before the reshuffle"
-    return "Proof that the cars never moved" if several else "Proof that the car never moved"
+    if one_car:
+        return "Proof that the car never moved"
+    return "Proof that the cars never moved"

@@ -13,10 +13,11 @@ from app.pages.wording import patter
 
 _KEYED_DOORS = 10  # up to here doors are drawn as doors, and have keys
 _ROOMY_DOORS = 36  # up to here each door has room for its odds
+_WIDE_DOORS = 4  # up to here a door has room for a long fraction
 _FEW_LEFT = 3
 _SIZES = {3: "few", 4: "some four", 6: "some six"}
 _PRIZE_TAGS = {"car": "Car", "goat": "Goat"}
-_CHOICE_TAGS = {"stay": "Stay", "switch": "Switch", "go": "Move"}
+_YOUR_PRIZE = {"car": "your door, a car", "goat": "your door, a goat"}
 _OUTCOME_TAGS = {"stay": ("Stayed", "stay"), "switch": ("Switched", "switch")}
 
 
@@ -39,7 +40,13 @@ class Door:
     @property
     def label(self) -> str:
         name = f"Door {self.number} {self.tag}".strip()
-        return f"{name}, {self.about}" if self.about else name
+        if not self.about:
+            return name
+        return f"{name}, {self.about}"
+
+    def mark(self, tag: str, tone: str) -> None:
+        self.tag = tag
+        self.tone = tone
 
 
 class Callout(NamedTuple):
@@ -62,10 +69,16 @@ class Stage:
 
     @property
     def size(self) -> str:
-        count = len(self.doors)
-        if count <= _KEYED_DOORS:
-            return _SIZES.get(count, "some")
-        return "many roomy" if count <= _ROOMY_DOORS else "many crowded"
+        """CSS classes."""
+        if self.is_crowded:
+            return "many crowded"
+        if not self.has_keys:
+            return "many roomy"
+        return _SIZES.get(len(self.doors), "some")
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.doors) > _ROOMY_DOORS
 
     @property
     def has_keys(self) -> bool:
@@ -81,21 +94,33 @@ class Stage:
 
     @property
     def callouts(self) -> list[Callout]:
-        if len(self.doors) <= _ROOMY_DOORS:
+        if not self.is_crowded:
             return []
+
         in_play = [door for door in self.doors if not door.opened_by_host]
         if len(in_play) <= _FEW_LEFT:
             return [_callout(door) for door in in_play]
+
         own = [_callout(door) for door in in_play if door.held]
         others = [door for door in in_play if door.chance and not door.held]
         if not others:
             return own
-        return [*own, Callout("Each other door" if own else "Each door", _range_of(others))]
+        if not own:
+            return [Callout("Each door", _range_of(others))]
+        return [*own, Callout("Each other door", _range_of(others))]
 
 
 def _callout(door: Door) -> Callout:
-    name = f"{door.tag} · door {door.number}" if door.tag else f"Door {door.number}"
-    return Callout(name, door.odds if door.chance else "", door.tone, door.number if door.enabled else None)
+    name = f"Door {door.number}"
+    if door.tag:
+        name = f"{door.tag} · door {door.number}"
+
+    return Callout(
+        name=name,
+        odds=door.odds if door.chance else "",
+        tone=door.tone,
+        door=door.number if door.enabled else None,
+    )
 
 
 def _range_of(others: Sequence[Door]) -> str:
@@ -119,6 +144,7 @@ def _mark_what_was_seen(shown: list[Door], seen: Seen) -> None:
     own = shown[seen.holding - 1]
     own.held = True
     own.looks = "held"
+
     for number in seen.opened:
         door = shown[number - 1]
         shows_car = seen.spoiled and number == seen.opened[-1]
@@ -131,7 +157,9 @@ def _mark_what_was_seen(shown: list[Door], seen: Seen) -> None:
 
 def _open(door: Door, hides_car: bool) -> None:
     door.shows = "car" if hides_car else "goat"
-    door.looks += " open car" if hides_car else " open"
+    door.looks += " open"
+    if hides_car:
+        door.looks += " car"
     door.tag = _PRIZE_TAGS[door.shows]
     door.enabled = False
 
@@ -146,9 +174,11 @@ def _comparable(chances: Sequence[Chance], characters: int) -> dict[Chance, str]
 
 
 def _mark_the_odds(shown: list[Door], chances: Sequence[Chance], remark: str) -> None:
-    texts = _comparable(chances, characters=9 if len(shown) <= 4 else 6)
+    room = 9 if len(shown) <= _WIDE_DOORS else 6
+    texts = _comparable(chances, room)
     top = max(chance.value for chance in chances)
     top_stands_out = any(chance.value < top for door, chance in zip(shown, chances, strict=True) if door.enabled)
+
     for door, chance in zip(shown, chances, strict=True):
         door.chance = chance
         door.odds = texts[chance]
@@ -159,39 +189,55 @@ def _mark_the_odds(shown: list[Door], chances: Sequence[Chance], remark: str) ->
 
 
 def for_game(rules: Rules, game: Game | None, chances: Sequence[Chance] | None, /, **fields: object) -> Stage:
+    """`fields` are sent with each press."""
     if not game or not game.seen:
         return _before_the_pick(rules, chances, fields)
+
     seen = game.seen
-    shown = doors(rules, seen, chances, "best" if seen.at_last_decision(rules) else "likeliest")
-    turn = f"reveal-{len(seen.held)}"
+    decisions = len(seen.held)
+    remark = "best" if seen.at_last_decision(rules) else "likeliest"
+    shown = doors(rules, seen, chances, remark)
+
     if game.ending:
         _open_all(shown, game, seen)
-        return Stage(shown, *patter.result(game, seen), turn, fields)
-    _offer_choices(shown, seen)
-    return Stage(shown, *patter.offer(rules, seen), turn, {"stage": len(seen.held) + 1, **fields})
+        speech = patter.result(game, seen)
+    else:
+        _offer_choices(shown, seen)
+        speech = patter.offer(rules, seen)
+        fields = {"stage": decisions + 1, **fields}
+    return Stage(shown, speech.headline, speech.says, f"reveal-{decisions}", fields)
 
 
 def _before_the_pick(rules: Rules, chances: Sequence[Chance] | None, fields: dict[str, object]) -> Stage:
     shown = doors(rules, None, chances)
     for door in shown:
-        door.tag = "Pick"
-        door.tone = "go"
-    return Stage(shown, *patter.welcome(rules), "pick", {"stage": 0, **fields})
+        door.mark("Pick", "go")
+
+    speech = patter.welcome(rules)
+    return Stage(shown, speech.headline, speech.says, "pick", {"stage": 0, **fields})
 
 
 def _offer_choices(shown: list[Door], seen: Seen) -> None:
-    leaving = "go" if seen.holding in seen.opened else "switch"
+    must_move = seen.holding in seen.opened
     for door in shown:
-        if door.enabled:
-            door.tone = "stay" if door.held else leaving
-            door.tag = _CHOICE_TAGS[door.tone]
-            door.about = "your door" if door.held else ""
+        if not door.enabled:
+            continue
+        if door.held:
+            door.mark("Stay", "stay")
+            door.about = "your door"
+        elif must_move:
+            door.mark("Move", "go")
+        else:
+            door.mark("Switch", "switch")
 
 
 def _open_all(shown: list[Door], game: Game, seen: Seen) -> None:
     for door in shown:
         if door.enabled:
             _open(door, door.number in game.cars)
+
     own = shown[seen.holding - 1]
-    own.about = f"your door, a {own.shows}"
-    own.tag, own.tone = _OUTCOME_TAGS.get(game.outcome or "", ("Yours", "go"))
+    assert own.shows
+    own.about = _YOUR_PRIZE[own.shows]
+    tag, tone = _OUTCOME_TAGS.get(game.outcome or "", ("Yours", "go"))
+    own.mark(tag, tone)

@@ -1,22 +1,13 @@
-"""Coming back to a match: the offer to continue it, and the notice that it has moved on."""
+"""Offers to go on with a visitor's unfinished matches."""
 
 from dataclasses import dataclass
 
-from fastapi import Request
-
-from app.pages import forms, render
+from app.pages import urls
+from app.pages.wording import matches
 from app.play import hosting, mystery
-from app.play.hosting import Hosting, Mode
-from app.play.mystery import Lineup, Mystery
-from app.web.services import database
-
-OVERTAKEN = "That did not count: the match had moved on in another tab. This is where it stands."
-MODE_NAMES: dict[Mode, str] = {"practice": "Learn the job", "contest": "The contest", "bits": "Keep a poker face"}
-LINEUP_NAMES: dict[Lineup, str] = {
-    "three": "One of three hosts",
-    "six": "One of six hosts",
-    "bias": "A host with a secret habit",
-}
+from app.play.hosting import Hosting
+from app.play.mystery import Mystery
+from app.store.transaction import Transaction
 
 
 @dataclass(frozen=True)
@@ -26,26 +17,33 @@ class Offer:
     address: str
 
 
+def hostings(tx: Transaction, owner: str) -> list[Offer]:
+    return [_hosting_offer(match) for match in hosting.unfinished(tx, owner)]
+
+
+def mysteries(tx: Transaction, owner: str) -> list[Offer]:
+    return [_mystery_offer(match) for match in mystery.unfinished(tx, owner)]
+
+
+def of_both_kinds(tx: Transaction, owner: str) -> list[Offer]:
+    return hostings(tx, owner) + mysteries(tx, owner)
+
+
 def _hosting_offer(match: Hosting) -> Offer:
-    action = f"Continue, game {len(match.played) + 1} of {match.length}"
-    return Offer(action, f"Be the host · {MODE_NAMES[match.mode]}", f"/host/{match.id}")
+    return Offer(
+        action=f"Continue, game {len(match.played) + 1} of {match.length}",
+        match=f"Be the host · {matches.MODE_NAMES[match.mode]}",
+        address=urls.hosting_match(match.id),
+    )
 
 
 def _mystery_offer(match: Mystery) -> Offer:
-    action = "Continue, and name him" if match.is_full else f"Continue, game {match.due}"
-    address = forms.link(f"/mystery/{match.id}", next=1)
-    return Offer(action, f"The mystery host · {LINEUP_NAMES[match.lineup]}", address)
+    action = f"Continue, game {match.due}"
+    if match.is_full:
+        action = "Continue, and name him"
 
-
-async def hostings(request: Request) -> list[Offer]:
-    owner = render.visitor(request)
-    if owner is None:
-        return []
-    return [_hosting_offer(match) for match in await database(request).read(hosting.unfinished, owner)]
-
-
-async def mysteries(request: Request) -> list[Offer]:
-    owner = render.visitor(request)
-    if owner is None:
-        return []
-    return [_mystery_offer(match) for match in await database(request).read(mystery.unfinished, owner)]
+    return Offer(
+        action=action,
+        match=f"The mystery host · {matches.mystery_name(match)}",
+        address=urls.mystery_match(match.id, next=1),
+    )

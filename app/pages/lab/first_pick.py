@@ -6,8 +6,7 @@ from app.core import numbers
 from app.core.rules import Rules, Weights
 from app.core.strategy import pick_weights, read_pick
 from app.pages.forms import Form
-
-_LONGEST_WEIGHTS = 40
+from app.pages.wording import formats as f
 
 
 @dataclass(frozen=True)
@@ -25,23 +24,14 @@ class FirstPick:
         return max(self.weights, key=lambda door: self.weights[door])
 
     @property
-    def opening(self) -> str:
-        """The start of a headline."""
-        if self.is_random:
-            return "With your random first pick"
-        return f"With door {self.door} picked first"
-
-    @property
     def assumed(self) -> str:
         if isinstance(self.given, int) or not self.is_random:
             return f"The first pick is door {self.door}."
         if len(set(self.given)) == 1:
             return "The first pick is made evenly at random."
-
-        weights = " : ".join(map(str, self.given))
-        if len(weights) > _LONGEST_WEIGHTS:
-            return "The first pick is made at random, with your weights."
-        return f"The first pick is made at random, with weights {weights}."
+        if weights := f.short_weights(self.given):
+            return f"The first pick is made at random, with weights {weights}."
+        return "The first pick is made at random, with your weights."
 
     @property
     def one_door_notes(self) -> list[str]:
@@ -59,6 +49,7 @@ def _read(rules: Rules, text: str) -> int | Weights:
     try:
         return read_pick(text)
     except ValueError:
-        if len(numbers.split_list(text)) > 1:
+        is_a_list = len(numbers.split_list(text)) > 1
+        if is_a_list:
             raise
         raise ValueError(f"Use a door from 1 to {rules.doors:,}.") from None

@@ -1,12 +1,10 @@
 """The maximum-entropy host, the equilibrium, and best replies."""
 
-import math
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
-from app.core import information, numbers
+from app.core import budgets, numbers
 from app.core.analysis import analyse
 from app.core.chance import Chance
 from app.core.equilibrium import Equilibrium, equilibrium, held_to, least_telling, left_shut_evenly
@@ -14,51 +12,73 @@ from app.core.errors import TooMuchWork
 from app.core.max_entropy import left_shut
 from app.core.numbers import ZERO
 from app.core.rules import MAX_DOORS, PRESETS, Rules
-from app.pages.charts.shapes import Cell, Cells, Figure, Heat, Table
+from app.pages.charts import bias_maps
+from app.pages.charts.shapes import Cell, Cells, Figure, Table
 from app.pages.forms import Form
 from app.pages.lab import first_pick
+from app.pages.lab.findings import Findings
 from app.pages.wording import formats as f
 from app.pages.wording import lab_phrases as phrases
 
 Stays = tuple[Fraction, ...]  # one chance of staying, or one for each door
+
+FIELDS = ("pick", "stays", "free_pick", "hides_car", "may_decline")
 _MOST_DOORS_LISTED = 12
-_STEPS = 700_000
-_GRID = 7
 _DECIMAL_COMMA = re.compile(r"\d*,\d+\s*%?")
 _STAY_OR_SWITCH_TWICE = re.compile(r"[01],[01]")
 
 
-def build(rules: Rules, form: Form) -> dict[str, Any]:
-    fixed = None
+@dataclass(kw_only=True)
+class GameTheoryFindings(Findings):
+    headline: str
+    solution: Equilibrium
+    host: str
+    advice: str
+    pick: int  # that the best replies assume
+    replies: dict[str, str]
+    player: str
+
+
+def build(rules: Rules, form: Form) -> GameTheoryFindings:
+    fixed_pick = None
     notes = []
     if not form.ticked("free_pick"):
         given = first_pick.read(rules, form)
-        fixed = given.door
+        fixed_pick = given.door
         notes = given.one_door_notes
 
-    found = equilibrium(rules, fixed, form.ticked("hides_car"), form.ticked("may_decline"))
-    pick = fixed or max(rules.all_doors, key=lambda door: found.player.pick[door - 1].value)
+    solution = equilibrium(rules, fixed_pick, form.ticked("hides_car"), form.ticked("may_decline"))
+    pick = fixed_pick or _favourite_pick(rules, solution)
     stays = form.read("stays", lambda text: read_stays(text, rules, pick))
 
-    figures: dict[str, Figure] = {"equilibrium": _sides(rules, found), "hosts": _two_hosts(rules, pick)}
-    if rules.doors == 3:
-        figures |= _heat_maps(rules, pick)
-    return {
-        "headline": _headline(found, fixed),
-        "found": found,
-        "host": _host_summary(found),
-        "advice": _advice(rules, form),
-        "replies": _replies(rules, pick, stays),
-        "replies_assume": f"Wins over all games, with door {pick} picked first and the car placed by the prior.",
-        "player": _player(rules, pick, stays),
-        "notes": notes,
-        "figures": figures,
+    figures: dict[str, Figure] = {
+        "equilibrium": _sides(rules, solution),
+        "hosts": _two_hosts(rules, pick),
     }
+    more_figures = bias_maps.heat_maps(rules, pick) if rules.doors == 3 else {}
+
+    return GameTheoryFindings(
+        headline=_headline(solution, fixed_pick),
+        solution=solution,
+        host=_host_summary(solution),
+        advice=_advice(rules, form),
+        pick=pick,
+        replies=_replies(rules, pick, stays),
+        player=_player(rules, pick, stays),
+        figures=figures,
+        more_figures=more_figures,
+        notes=notes,
+    )
+
+
+def _favourite_pick(rules: Rules, solution: Equilibrium) -> int:
+    return max(rules.all_doors, key=lambda door: solution.player.pick[door - 1].value)
 
 
 def read_stays(text: str, rules: Rules, pick: int) -> Stays:
     """One chance, one for each door that can open, or one for every door."""
     can_open = rules.doors - 1
+    # "0,5" is a half, but "1,0" is to stay after one door and switch after the other.
     is_pair = can_open == 2 and _STAY_OR_SWITCH_TWICE.fullmatch(text)
     if _DECIMAL_COMMA.fullmatch(text) and not is_pair:
         return (numbers.probability(text),)
@@ -71,17 +91,17 @@ def read_stays(text: str, rules: Rules, pick: int) -> Stays:
     return tuple(stays)
 
 
-def _headline(found: Equilibrium, fixed: int | None) -> str:
-    value = phrases.share(found.value)
-    if fixed is None:
+def _headline(solution: Equilibrium, fixed_pick: int | None) -> str:
+    value = phrases.share(solution.value)
+    if fixed_pick is None:
         return f"With a free first pick, the player can secure a winning chance of {value}"
-    return f"With door {fixed} picked first, the player can secure a winning chance of {value}"
+    return f"With door {fixed_pick} picked first, the player can secure a winning chance of {value}"
 
 
-def _host_summary(found: Equilibrium) -> str:
-    if found.host.bias is None:
-        return found.host.summary
-    return f"{found.host.summary} That is a bias of q = {phrases.bias(found.host.bias)}."
+def _host_summary(solution: Equilibrium) -> str:
+    if solution.host.bias is None:
+        return solution.host.summary
+    return f"{solution.host.summary} That is a bias of q = {phrases.bias(solution.host.bias)}."
 
 
 def _advice(rules: Rules, form: Form) -> str:
@@ -97,7 +117,7 @@ def _replies(rules: Rules, pick: int, stays: Stays) -> dict[str, str]:
     except TooMuchWork:
         held = None
 
-    best = analyse(rules, pick, steps=_STEPS).win.best
+    best = analyse(rules, pick, steps=budgets.LAB_GAME_THEORY).win.best
     return {
         "Best play, against the host in your rules": phrases.share(best),
         "The player below, against a host who knows their habits and always offers": phrases.share(held),
@@ -117,10 +137,10 @@ def _player(rules: Rules, pick: int, stays: Stays) -> str:
     return f"By the door that opens first, the player stays with chance {f.series(cases)}."
 
 
-def _sides(rules: Rules, found: Equilibrium) -> Table:
-    columns = {"Picked": found.player.pick, "Hides the car": found.host.car}
-    if found.host.leaves_shut:
-        columns["Left shut if the pick is right"] = found.host.leaves_shut
+def _sides(rules: Rules, solution: Equilibrium) -> Table:
+    columns = {"Picked": solution.player.pick, "Hides the car": solution.host.car}
+    if solution.host.leaves_shut:
+        columns["Left shut if the pick is right"] = solution.host.leaves_shut
 
     rows: list[list[Cell]] = [
         [f"Door {door}", *(chances[door - 1] for chances in columns.values())] for door in rules.all_doors
@@ -129,8 +149,8 @@ def _sides(rules: Rules, found: Equilibrium) -> Table:
 
 
 def _two_hosts(rules: Rules, pick: int) -> Table:
-    discreet = analyse(least_telling(rules), pick, steps=_STEPS)
-    coin = analyse(replace(rules, host=PRESETS["classic"]), pick, steps=_STEPS)
+    discreet = analyse(least_telling(rules), pick, steps=budgets.LAB_GAME_THEORY)
+    coin = analyse(replace(rules, host=PRESETS["classic"]), pick, steps=budgets.LAB_GAME_THEORY)
     value = equilibrium(rules, pick).value
     rows: list[Cells] = [
         ("Best play wins", value, coin.win.best),
@@ -140,14 +160,14 @@ def _two_hosts(rules: Rules, pick: int) -> Table:
     shut = left_shut(rules, pick)
     evenly = left_shut_evenly(rules)
     others = [door for door in rules.all_doors if door != pick]
-    for door in others[:_MOST_DOORS_LISTED]:
-        rows.append((f"Leaves door {door} shut", Chance.of(shut[door - 1]), Chance.of(evenly)))
+    listed = others[:_MOST_DOORS_LISTED]
+    rows += [(f"Leaves door {door} shut", Chance.of(shut[door - 1]), Chance.of(evenly)) for door in listed]
 
     notes = [f"The first pick is door {pick}. The door rows are for games with the car behind it."]
     if len(others) > _MOST_DOORS_LISTED:
         notes.append(f"The first {_MOST_DOORS_LISTED} of the {len(others):,} other doors are listed.")
     if any(None in row for row in rows):
-        notes.append(f"A dash is {phrases.TOO_COSTLY}.")
+        notes.append("A dash is too costly to work out.")
 
     title = "The maximum-entropy host beside the coin-flip host"
     table = Table(title, ["Figure", "Maximum entropy", "Coin flip"], rows, " ".join(notes))
@@ -155,42 +175,3 @@ def _two_hosts(rules: Rules, pick: int) -> Table:
         best_play = phrases.wins("best play", value)
         table.summary = f"With door {pick} picked first they are the same host, and {best_play}."
     return table
-
-
-def _heat_maps(rules: Rules, pick: int) -> dict[str, Heat]:
-    grids = information.win_grid(rules, pick, _GRID)
-    return {"picture": _ignoring(rules, pick, grids["any"]), "reacting": _reacting(pick, grids["lower"])}
-
-
-def _ignoring(rules: Rules, pick: int, wins: list[list[float]]) -> Heat:
-    """Its columns are always equal, which is the point."""
-    own = rules.prior_of(pick)
-    staying = phrases.wins("staying", Chance.of(own))
-    switching = phrases.wins("switching", Chance.of(1 - own))
-    return Heat(
-        "Ignore which door opens, and his bias cannot change your chance of winning",
-        wins,
-        "Host’s bias q",
-        "Chance of staying",
-        f"Wins, in percent, with door {pick} picked first.",
-        summary=f"With door {pick} picked first and an offer in every game, {staying} and {switching} at any bias.",
-    )
-
-
-def _reacting(pick: int, wins: list[list[float]]) -> Heat:
-    lower, higher = (door for door in (1, 2, 3) if door != pick)
-    least = f.percent(min(map(min, wins)), 0)
-    most = f.percent(max(map(max, wins)), 0)
-    habit = f"With door {pick} picked first, you treat doors {lower} and {higher} in opposite ways."
-    heat = Heat(
-        f"React to which door opens, and you win from {least} to {most} of games",
-        wins,
-        "Host’s bias q",
-        f"Chance of staying after door {lower}, and of switching after door {higher}",
-        f"Wins, in percent, with door {pick} picked first and an offer in every game.",
-    )
-    if least == most:
-        heat.title = f"React to which door opens, and you win {most} of games"
-    if all(math.isclose(min(row), max(row)) for row in wins):
-        heat.summary = f"{habit} His bias makes no difference."
-    return heat

@@ -1,32 +1,29 @@
 """Telling the lab what was seen, by pressing doors or by typing."""
 
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import Literal
 
 from app.core import explanation
 from app.core.errors import Invalid, TooMuchWork
 from app.core.fields import door_list
 from app.core.posterior import Posterior, posterior
-from app.core.rules import MAX_DOORS, MAX_PLAY_DOORS, Doors, Rules
+from app.core.rules import MAX_DOORS, Doors, Rules
 from app.core.seen import Seen, observe
 from app.pages.forms import Form
-from app.pages.game import stage
-from app.pages.game.stage import Stage
 from app.pages.lab import first_pick
+from app.pages.lab.findings import Findings
+from app.pages.wording import formats as f
 
 Expected = Literal["pick", "open", "hold"]
 
-EVIDENCE_FIELDS = ("opened", "held", "ending")
-FIELDS = ("pick", *EVIDENCE_FIELDS)
-ENDINGS = {"": "Only goats were shown", "no_offer": "No offer came", "spoiled": "The last door showed a car"}
-_QUESTIONS = {
-    "pick": "Which door is picked?",
-    "open": "Which door do I open?",
-    "hold": "Which door is held now?",
-    None: "Press any shut door to start again.",
+_EVIDENCE_FIELDS = ("opened", "held", "ending")
+FIELDS = ("pick", *_EVIDENCE_FIELDS)
+ENDINGS = {
+    "": "Only goats were shown",
+    "no_offer": "No offer came",
+    "spoiled": "The last door showed a car",
 }
-_FEW_PRESSES = 2
+_FORGOTTEN_BY_ACTION = {"reset": FIELDS, "clear": _EVIDENCE_FIELDS}
 _SHORTEST_RUN = 4
 _MOST_RUNS = 20  # that a typed list may hold
 
@@ -38,78 +35,53 @@ class Misfit(Invalid):
 @dataclass(frozen=True)
 class Observed:
     seen: Seen | None
-    found: Posterior
-    stage: Stage | None
-    expects: Expected | None  # what the next press means
-    notes: tuple[str, ...] = ()
-
-    @property
-    def endings(self) -> dict[str, str]:
-        """Those that this host can bring about."""
-        host = self.found.rules.host
-        endings = dict(ENDINGS)
-        if host.offers_if_right == host.offers_if_wrong == 1:
-            del endings["no_offer"]
-        if host.knows == 1 and not host.table:
-            del endings["spoiled"]
-        return endings
-
-    @property
-    def may_get_no_offer(self) -> bool:
-        return bool(self.seen and self.expects == "open" and not self.seen.opened and "no_offer" in self.endings)
-
-    @property
-    def has_many_to_open(self) -> bool:
-        if not self.seen or self.expects != "open":
-            return False
-        return self.found.rules.opens[len(self.seen.held)] > _FEW_PRESSES
+    odds: Posterior
+    expects: Expected | None  # what the next press means. With None it starts again
+    objection: str | None  # to the last press
+    notes: list[str]
 
 
-def observed(rules: Rules, form: Form) -> Observed:
+@dataclass(kw_only=True)
+class AfterObserving(Findings):
+    """The findings of a view that asks what was seen."""
+
+    observed: Observed
+
+
+def read(rules: Rules, form: Form) -> Observed:
     """Apply the press in the form, and write the result back into it. A press that cannot be is undone."""
     action = form.values.pop("action", "")
     door = _take_door(form)
-    _forget(form, action)
+    for name in _FORGOTTEN_BY_ACTION.get(action, ()):
+        form.values.pop(name, None)
 
-    before, found = _read(rules, form)
+    before, odds = _read_typed(rules, form)
+    pressed = _act(rules, before, door, action)
+
     seen = before
     objection = None
-    after = _act(rules, before, door, action)
-    if after and after != before:
+    if pressed and pressed != before:
         try:
-            seen, found = _checked(rules, after)
+            seen, odds = _checked(rules, pressed)
         except TooMuchWork:
             raise
         except Invalid as error:
             objection = error.message
+
     if seen and seen != before:
         _write(form, seen, keep_pick=before is not None and before.pick == seen.pick)
-
-    expects = _expects(rules, seen)
-    notes = first_pick.read(rules, form).one_door_notes
-    if rules.doors <= MAX_PLAY_DOORS:
-        return Observed(seen, found, _stage(seen, found, expects, objection), expects, tuple(notes))
-
-    notes.append(f"The stage draws up to {MAX_PLAY_DOORS} doors. With {rules.doors:,}, type what was seen.")
-    if objection:
-        notes.append(objection)
-    return Observed(seen, found, None, expects, tuple(notes))
+    return Observed(seen, odds, _expects(rules, seen), objection, first_pick.read(rules, form).one_door_notes)
 
 
 def _take_door(form: Form) -> int | None:
+    """Takes it out of the form, since a press is not a setting."""
     pressed = Form({"door": form.values.pop("door", "")})
     if not pressed.get("door"):
         return None
     return pressed.whole("door", 1, MAX_DOORS)
 
 
-def _forget(form: Form, action: str) -> None:
-    forgotten = {"reset": FIELDS, "clear": EVIDENCE_FIELDS}
-    for name in forgotten.get(action, ()):
-        form.values.pop(name, None)
-
-
-def _read(rules: Rules, form: Form) -> tuple[Seen | None, Posterior]:
+def _read_typed(rules: Rules, form: Form) -> tuple[Seen | None, Posterior]:
     if not form.has_any(FIELDS):
         return None, posterior(rules, None)
 
@@ -117,8 +89,9 @@ def _read(rules: Rules, form: Form) -> tuple[Seen | None, Posterior]:
     ending = form.choice("ending", *ENDINGS)
     opened = _read_doors(rules, form, "opened")
     held = _read_doors(rules, form, "held")
+    typed = Seen(pick, opened, held, offered=ending != "no_offer", spoiled=ending == "spoiled")
     try:
-        return _checked(rules, Seen(pick, opened, held, ending != "no_offer", ending == "spoiled"))
+        return _checked(rules, typed)
     except TooMuchWork:
         raise
     except Invalid as error:
@@ -151,7 +124,7 @@ def _write(form: Form, seen: Seen, keep_pick: bool) -> None:
 
 def _as_typed(doors: Doors) -> str:
     """Long runs are shortened, so that the largest games keep a short address."""
-    runs = [[door for _, door in run] for _, run in groupby(enumerate(doors), lambda each: each[1] - each[0])]
+    runs = f.runs(doors)
     if len(runs) > _MOST_RUNS:
         return " ".join(map(str, doors))
     return " ".join(map(_run_as_typed, runs))
@@ -176,7 +149,9 @@ def _expects(rules: Rules, seen: Seen | None) -> Expected | None:
         return "pick"
     if not seen.offered or seen.spoiled or seen.at_last_decision(rules):
         return None
-    if len(seen.opened) == rules.stage_ends[len(seen.held)]:
+
+    stage_is_over = len(seen.opened) == rules.stage_ends[len(seen.held)]
+    if stage_is_over:
         return "hold"
     return "open"
 
@@ -191,9 +166,15 @@ def _act(rules: Rules, seen: Seen | None, door: int | None, action: str) -> Seen
     if action == "no_offer":
         return Seen(seen.pick, offered=False)
     if action == "fill" and _expects(rules, seen) == "open":
-        more = [each for each in seen.shut(rules) if each != seen.holding]
-        return replace(seen, opened=(*seen.opened, *more)[: rules.stage_ends[len(seen.held)]])
+        return _with_the_lowest_opened(rules, seen)
     return seen
+
+
+def _with_the_lowest_opened(rules: Rules, seen: Seen) -> Seen:
+    """As many as it takes to finish the stage."""
+    others = [door for door in seen.shut(rules) if door != seen.holding]
+    still_to_open = rules.stage_ends[len(seen.held)] - len(seen.opened)
+    return replace(seen, opened=(*seen.opened, *others[:still_to_open]))
 
 
 def _press(rules: Rules, seen: Seen | None, door: int) -> Seen:
@@ -203,19 +184,3 @@ def _press(rules: Rules, seen: Seen | None, door: int) -> Seen:
     if expects == "hold":
         return replace(seen, held=(*seen.held, door))
     return replace(seen, opened=(*seen.opened, door))
-
-
-def _stage(seen: Seen | None, found: Posterior, expects: Expected | None, objection: str | None) -> Stage:
-    doors = stage.doors(found.rules, seen, found.chances)
-    for door in doors:
-        if not door.enabled:
-            continue
-        if seen and door.number == seen.holding:
-            door.tag = "Held"
-            door.tone = "stay"
-        elif expects:
-            door.tag = expects.title()
-            door.tone = "go"
-
-    says = "" if expects else "Those are the odds."
-    return Stage(doors, _QUESTIONS[expects], says, objection=objection)

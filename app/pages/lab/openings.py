@@ -7,7 +7,7 @@ from app.core import explanation, observations
 from app.core.chance import Chance
 from app.core.errors import TooMuchWork
 from app.core.posterior import Posterior, possible
-from app.core.rules import Doors, Rules
+from app.core.rules import Rules
 from app.core.seen import Seen
 from app.pages.wording import lab_phrases as phrases
 
@@ -21,10 +21,10 @@ class Openings:
 
 
 def listed(rules: Rules, pick: int) -> Openings:
-    cases, more = observations.first_few(rules, pick, _MOST_CASES)
-    if not more and not cases:
+    cases, has_more = observations.first_few(rules, pick, _MOST_CASES)
+    if not has_more and not cases:
         return Openings([], f"After a pick of door {pick}, this host never offers a switch with only goats shown.")
-    if not more:
+    if not has_more:
         return Openings(cases, "")
     if len(cases) > 1:
         return Openings(cases, f"Only the first {len(cases)} of his openings are listed.")
@@ -36,17 +36,21 @@ def listed(rules: Rules, pick: int) -> Openings:
 
 
 def _one_case(rules: Rules, pick: int) -> list[Posterior]:
-    opens = rules.opens[0]
-    lowest = tuple(door for door in rules.all_doors if door != pick)[:opens]
     with suppress(TooMuchWork):
-        found = possible(rules, Seen(pick, lowest)) or _if_whole(rules, pick, explanation.example(rules, pick).opened)
-        if found:
-            return [found]
+        if case := _lowest_doors(rules, pick) or _from_an_example(rules, pick):
+            return [case]
     return []
 
 
-def _if_whole(rules: Rules, pick: int, opened: Doors) -> Posterior | None:
+def _lowest_doors(rules: Rules, pick: int) -> Posterior | None:
+    others = tuple(door for door in rules.all_doors if door != pick)
+    return possible(rules, Seen(pick, others[: rules.opens[0]]))
+
+
+def _from_an_example(rules: Rules, pick: int) -> Posterior | None:
+    """None if the example game ends before its first stage does."""
     opens = rules.opens[0]
+    opened = explanation.example(rules, pick).opened
     if len(opened) < opens:
         return None
     return possible(rules, Seen(pick, opened[:opens]))
@@ -54,7 +58,7 @@ def _if_whole(rules: Rules, pick: int, opened: Doors) -> Posterior | None:
 
 def name(case: Posterior) -> str:
     assert case.seen
-    return phrases.door_numbers(case.seen.opened) or "no offer"
+    return phrases.doors_opened(case.seen)
 
 
 def how_often(case: Posterior) -> Chance:

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from itertools import islice
 from random import Random
-from typing import Any
+from typing import NamedTuple
 
-from app.core import explanation
+from app.core import budgets, explanation
 from app.core import game as games
 from app.core.chance import Chance
 from app.core.errors import Invalid
@@ -14,75 +14,116 @@ from app.core.rules import Rules
 from app.core.sampling import MAX_SAMPLES, RUNS, Method, Samples, sample
 from app.core.seen import Seen, placings
 from app.core.work import spend
-from app.pages.charts.shapes import Axis, Bar, Bars, Cells, Figure, Plot, Series, Table, short_number
+from app.pages.charts.shapes import Axis, Bar, Bars, Cells, Plot, Series, Table, short_number
 from app.pages.forms import Form
-from app.pages.lab.observation import observed
-from app.pages.lab.simulation import MAX_SEED
+from app.pages.lab import observation
+from app.pages.lab.findings import Findings
+from app.pages.lab.observation import AfterObserving
+from app.pages.lab.simulation import read_seed
 from app.pages.wording import formats as f
 from app.pages.wording import lab_phrases as phrases
 
-_TONES: dict[Method, str] = {"rejection": "third", "importance": "accent"}
+FIELDS = (*observation.FIELDS, "samples", "seed")
 _MOST_LISTED = 10
 _MOST_BARS = 6
 _FORWARD_SAMPLES = 8
 _FEWEST_FOR_ERRORS = 10
-_STEPS = 1_500_000
-_ERROR_STEPS = 200_000
+# The longer run that shows the error falling. Several cars make each sample dearer.
+_LONG_RUN = 200_000
+_LONG_RUN_WITH_SEVERAL_CARS = 2000
 
 
-def build(rules: Rules, form: Form) -> dict[str, Any]:
-    seen = observed(rules, form)
-    samples = form.whole("samples", 1, MAX_SAMPLES, 1000)
-    seed = form.whole("seed", 0, MAX_SEED, 1)
-    return {"observed": seen, **compare(seen.found, seen.seen or Seen(1), samples, seed)}
+class _Style(NamedTuple):
+    name: str
+    short_name: str
+    tone: str
 
 
-def compare(exact: Posterior, seen: Seen, samples: int, seed: int) -> dict[str, Any]:
-    drawn: dict[Method, Samples] = {}
-    notes = []
-    for method in _TONES:
+_METHODS: dict[Method, _Style] = {
+    "rejection": _Style("Rejection sampling", "Rejection", "third"),
+    "importance": _Style("Importance sampling", "Importance", "accent"),
+}
+
+
+def build(rules: Rules, form: Form) -> AfterObserving:
+    observed = observation.read(rules, form)
+    samples = form.whole("samples", 1, MAX_SAMPLES, default=1000)
+    seed = read_seed(form)
+
+    compared = compare(observed.odds, observed.seen or Seen(1), samples, seed)
+    return AfterObserving(
+        observed=observed,
+        figures=compared.figures,
+        more_figures=compared.more_figures,
+        notes=compared.notes,
+    )
+
+
+def compare(exact: Posterior, seen: Seen, samples: int, seed: int) -> Findings:
+    findings = Findings(figures={})
+    by_method: dict[Method, Samples] = {}
+    for method, style in _METHODS.items():
         try:
-            drawn[method] = sample(exact, method, samples, seed, steps=_STEPS)
+            by_method[method] = sample(exact, method, samples, seed, steps=budgets.LAB_SAMPLING)
         except Invalid as error:
-            notes.append(f"{method.title()} sampling: {error.message}")
+            findings.notes.append(f"{style.name}: {error.message}")
 
-    figures: dict[str, Figure] = {
-        "table": _conditional(exact.rules, seen.pick),
-        "forward": _forward(exact.rules, seen, seed),
-    }
-    for method, each in drawn.items():
-        figures[method] = _estimates(exact, method, each, samples)
-    if drawn and samples >= _FEWEST_FOR_ERRORS and max(exact.fractions) < 1:
-        figures["error"] = _errors(exact, drawn, samples, seed)
-    return {"notes": notes, "figures": figures}
+    findings.more_figures["table"] = _conditional(exact.rules, seen.pick)
+    findings.more_figures["forward"] = _forward(exact.rules, seen, seed)
+    for method, drawn in by_method.items():
+        findings.figures[method] = _estimates(exact, method, drawn, samples)
+
+    leaves_doubt = max(exact.fractions) < 1
+    if by_method and leaves_doubt and samples >= _FEWEST_FOR_ERRORS:
+        findings.figures["error"] = _errors(exact, by_method, samples, seed)
+    return findings
+
+
+def _listing_cost(rules: Rules) -> int:
+    return _MOST_LISTED * rules.doors * 2
+
+
+def _forward_cost(rules: Rules) -> float:
+    """Each door that is opened is chosen from all of them, which is cheaper for a host who chooses evenly."""
+    per_door = 0.3 if rules.chooses_evenly else 1
+    return _FORWARD_SAMPLES * rules.doors * rules.opens[0] * per_door
 
 
 def _conditional(rules: Rules, pick: int) -> Table:
-    spend(_MOST_LISTED * rules.doors * 2)
+    """The host's node of the network: the chance of each first move, for each placing of the cars."""
+    spend(_listing_cost(rules))
     places = [cars for cars, _ in islice(placings(rules), _MOST_LISTED + 1)]
     moves = {cars: explanation.first_moves(rules, pick, cars, _MOST_LISTED) for cars in places[:_MOST_LISTED]}
-    used = [move for move in moves[places[0]] if any(chances[move] for chances in moves.values())]
-    rows: list[Cells] = [
-        [f.sentence(f.doors(cars)), *(Chance.of(chances[move]) for move in used)] for cars, chances in moves.items()
-    ]
+    every_move = moves[places[0]]
+    ever_made = [move for move in every_move if any(chances[move] for chances in moves.values())]
+
+    columns = ["Car behind", *map(_move_heading, ever_made)]
+    rows: list[Cells] = []
+    for cars, chances in moves.items():
+        rows.append([f.capitalised(f.doors(cars)), *(Chance.of(chances[move]) for move in ever_made)])
 
     notes = []
     if len(places) > _MOST_LISTED:
         notes.append(f"Only the first {_MOST_LISTED} placings are listed.")
     if any(sum(chances.values()) < 1 for chances in moves.values()):
         notes.append(f"Only the first {_MOST_LISTED} doors that he may open are looked at.")
-    columns = ["Car behind", *(f"Opens {move}" if move else "No offer" for move in used)]
     return Table(f"P(first door opened | car, pick {pick})", columns, rows, " ".join(notes))
 
 
+def _move_heading(door: int | None) -> str:
+    if door is None:
+        return "No offer"
+    return f"Opens {door}"
+
+
 def _forward(rules: Rules, seen: Seen, seed: int) -> Table:
-    spend(_FORWARD_SAMPLES * rules.doors * rules.opens[0] * (0.3 if rules.chooses_evenly else 1))
+    spend(_forward_cost(rules))
     rng = Random(seed)
     rows: list[Cells] = []
     for number in range(1, _FORWARD_SAMPLES + 1):
         game = games.pick(games.deal(rules, rng), seen.pick, rng)
         assert game.seen
-        opened = phrases.door_numbers(game.seen.opened) or "no offer"
+        opened = phrases.doors_opened(game.seen)
         fate = "kept" if _fits(rules, game.seen, seen) else "thrown out"
         rows.append([number, phrases.door_numbers(game.placed), seen.pick, opened, fate])
 
@@ -111,10 +152,12 @@ def _fits(rules: Rules, sampled: Seen, seen: Seen) -> bool:
 def _estimates(exact: Posterior, method: Method, drawn: Samples, samples: int) -> Bars:
     held = exact.seen.holding if exact.seen else None
     ranked = sorted(exact.rules.all_doors, key=lambda door: (door != held, -exact.weights[door - 1]))
+
+    tone = _METHODS[method].tone
     bars = []
     for door in sorted(ranked[:_MOST_BARS]):
         estimate = drawn.posterior[door - 1]
-        bars.append(Bar(f"Door {door}", estimate, _TONES[method], exact.chances[door - 1], f.percent(estimate.value)))
+        bars.append(Bar(f"Door {door}", estimate, tone, exact.chances[door - 1], f.percent(estimate.value)))
 
     notes = [_given(exact), f"Effective sample size: {drawn.effective:,.0f}."]
     if len(ranked) > _MOST_BARS:
@@ -136,17 +179,20 @@ def _what_it_did(method: Method, drawn: Samples, samples: int) -> str:
     return f"Importance sampling weighed all {samples:,} samples"
 
 
-def _errors(exact: Posterior, drawn: dict[Method, Samples], samples: int, seed: int) -> Plot:
-    affordable = 200_000 if exact.rules.cars == 1 else 2000
-    more = max(samples, min(samples * RUNS, affordable))
-    series = []
-    for dash, (method, each) in enumerate(drawn.items()):
-        errors = each.errors
-        with suppress(Invalid):
-            errors = sample(exact, method, more, seed, steps=_ERROR_STEPS).errors
-        series.append(Series(method.title(), errors, _TONES[method], dash))
+def _errors(exact: Posterior, by_method: dict[Method, Samples], samples: int, seed: int) -> Plot:
+    longest = _LONG_RUN if exact.rules.cars == 1 else _LONG_RUN_WITH_SEVERAL_CARS
+    long_run = max(samples, min(samples * RUNS, longest))
 
-    most = max((size for each in series for size, _ in each.points), default=1)
+    series = []
+    for dash, (method, drawn) in enumerate(by_method.items()):
+        errors = drawn.errors
+        # If the longer run is refused, the one already drawn will do.
+        with suppress(Invalid):
+            errors = sample(exact, method, long_run, seed, steps=budgets.LAB_SAMPLING_ERRORS).errors
+        style = _METHODS[method]
+        series.append(Series(style.short_name, errors, style.tone, dash))
+
+    most = max((size for line in series for size, _ in line.points), default=1)
     return Plot(
         "In the long run, a hundred times the samples buys a tenth of the error",
         Axis("Samples", 1, max(most, _FEWEST_FOR_ERRORS), short_number, log=True),

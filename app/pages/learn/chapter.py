@@ -1,9 +1,9 @@
 """What a chapter is, and what the chapters share. The prose is in the templates, and every number is the core's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 from app.core import numbers
 from app.core.chance import Chance
@@ -12,11 +12,8 @@ from app.core.inference import with_bias
 from app.core.posterior import Posterior, posterior
 from app.core.rules import PRESETS, Rules
 from app.core.seen import Seen
-from app.pages import forms
 from app.pages.forms import Form
 from app.pages.wording import formats as f
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -46,20 +43,12 @@ class Chapter:
     fields: tuple[str, ...] = ()
 
 
-def _noting(form: Form, read: Callable[[], T]) -> T | None:
-    try:
-        return read()
-    except Invalid as error:
-        form.note(error)
-        return None
-
-
 def read_chance(form: Form, name: str, default: str) -> Fraction | None:
-    return _noting(form, lambda: form.read(name, numbers.probability, default))
+    return form.attempt(lambda: form.read(name, numbers.probability, default))
 
 
 def read_whole(form: Form, name: str, least: int, most: int, default: int) -> int | None:
-    return _noting(form, lambda: form.whole(name, least, most, default))
+    return form.attempt(lambda: form.whole(name, least, most, default))
 
 
 def read_option(form: Form, name: str, *options: str) -> str:
@@ -73,17 +62,17 @@ def read_option(form: Form, name: str, *options: str) -> str:
     return form.values[name]
 
 
-def lab_link(view: str, rules: Rules | None, /, **values: object) -> str:
-    return forms.link(f"/lab/{view}", rules, **values)
-
-
 def preset(name: str) -> Rules:
     return Rules(host=PRESETS[name])
 
 
 def biased(rules: Rules, bias: Fraction) -> Rules:
-    """A fair coin is the classic host, and keeps his name."""
-    return rules if bias == numbers.HALF else with_bias(rules, bias)
+    """A fair coin is the classic host and a bias of 1 is the lazy one, so each keeps his name."""
+    if bias == numbers.HALF:
+        return rules
+    if bias == 1:
+        return replace(rules, host=PRESETS["crawl"])
+    return with_bias(rules, bias)
 
 
 def after(rules: Rules, *opened: int) -> Posterior:
@@ -91,16 +80,18 @@ def after(rules: Rules, *opened: int) -> Posterior:
     return posterior(rules, Seen(1, opened))
 
 
-def switch_chance(found: Posterior) -> Chance:
+def switch_chance(odds: Posterior) -> Chance:
     """With door 1 picked, the chance of the last shut door."""
-    assert found.seen
-    return found.chances[found.seen.shut(found.rules)[-1] - 1]
+    assert odds.seen
+    last_shut = odds.seen.shut(odds.rules)[-1]
+    return odds.chances[last_shut - 1]
 
 
 def switching_wins(chance: Chance | None) -> str:
-    if chance and chance.exact == "1":
+    """A whole clause."""
+    if chance and f.is_certain(chance):
         return "switching always wins"
-    if chance and chance.exact == "0":
+    if chance and f.is_impossible(chance):
         return "switching never wins"
     return f"switching wins {f.chance(chance)} of the time"
 

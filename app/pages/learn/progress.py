@@ -35,10 +35,7 @@ class Progress:
         """A chapter is done once its question has been answered, rightly or not."""
         return slug in self.predictions
 
-    @property
-    def next_chapter(self) -> str | None:
-        return next((slug for slug in CHAPTERS if not self.is_done(slug)), None)
-
 
 def _entry(slug: str, choice: str) -> str:
+    """A choice goes by its number, since a cookie cannot hold every character."""
     return f"{slug}.{CHAPTERS[slug].choices.index(choice)}"

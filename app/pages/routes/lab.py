@@ -1,30 +1,29 @@
 """The lab's routes: its views, their downloads, and the way back to the last settings."""
 
-from typing import Any
-
 from fastapi import Request
 from starlette.responses import Response
 
 from app.core.errors import Invalid, NotFound
-from app.pages import forms, render
+from app.pages import forms, render, urls
 from app.pages.charts import files as chart_files
-from app.pages.lab import bayes, settings
-from app.pages.lab.views import FIRST_VIEW, VIEWS, Answer, fields_of_other_views, work_out
-from app.pages.wording import lab_phrases as phrases
+from app.pages.lab import settings
+from app.pages.lab.answer import Answer, work_out
+from app.pages.lab.page import LabPage
+from app.pages.lab.views import FIRST_VIEW, VIEWS
 from app.web.services import analyst
 
 router = render.page_router()
 
 
-@router.get("/lab")
+@router.get(urls.lab.pattern)
 async def lab(request: Request) -> Response:
     """Only the bare address depends on who asks, and it never stays in the address bar."""
     if request.query_params:
         return await lab_view(request, FIRST_VIEW)
-    return render.redirect(request, settings.remembered(request, VIEWS) or settings.address(FIRST_VIEW, {}))
+    return render.redirect(request, settings.remembered(request, VIEWS) or urls.lab_view(FIRST_VIEW))
 
 
-@router.get("/lab/{name}")
+@router.get(urls.lab_view.pattern)
 async def lab_view(request: Request, name: str) -> Response:
     if name not in VIEWS:
         raise NotFound(f"The lab has no such view. It has {', '.join(VIEWS)}.")
@@ -36,45 +35,27 @@ async def lab_view(request: Request, name: str) -> Response:
     if file:
         return _download(request, answer, file)
 
-    context = _context(name, answer)
-    status = 422 if answer.form.errors else 200
-    response = render.page(request, f"lab/{name}.html", status, partial=render.is_partial(request), **context)
+    page = LabPage(name, answer)
+    response = render.page(
+        request,
+        f"lab/{name}.html",
+        render.status_for(answer.form),
+        partial=render.is_partial(request),
+        lab=page,
+        form=answer.form,
+        findings=answer.findings,
+    )
     if not answer.form.errors:
-        settings.remember(request, response, context["address"])
+        settings.remember(request, response, page.address)
     return response
 
 
-def _context(name: str, answer: Answer) -> dict[str, Any]:
-    values = answer.form.shared
-    address = settings.address(name, values)
-    if name == "bayes" and not answer.form.has_any(VIEWS[name].fields):
-        # Without it, a fresh load would put the example back in a problem that was emptied.
-        address = f"{settings.ready_for_more(address)}evidence="
-
-    elsewhere = fields_of_other_views(name)
-    return {
-        "name": name,
-        "views": VIEWS,
-        "form": answer.form,
-        "rules": answer.rules,
-        "view": answer.view,
-        "answer": answer,
-        "bayes": bayes,
-        "plan_hint": phrases.plan_hint(answer.rules),
-        "address": address,
-        "address_and": settings.ready_for_more(address),
-        "links": {other: settings.address(other, values) for other in VIEWS},
-        "kept": {field: value for field, value in values.items() if field in elsewhere},
-        "afresh": settings.address(name, {}) if values else None,
-        "can_remember": settings.can_remember(address),
-    }
-
-
 def _download(request: Request, answer: Answer, file: str) -> Response:
-    if answer.view is None:
+    if answer.findings is None:
         raise Invalid(answer.problem)
 
     name, _, ending = file.partition(".")
-    if name not in answer.view["figures"]:
+    figure = answer.findings.figure(name)
+    if figure is None:
         raise NotFound("This view has no such figure.")
-    return chart_files.download(request, answer.view["figures"][name], name, ending)
+    return chart_files.download(request, figure, name, ending)

@@ -4,36 +4,34 @@ from fractions import Fraction
 
 from app.core.chance import Chance
 from app.core.rules import Doors, Rules
+from app.core.seen import Seen
 from app.pages.wording import formats as f
 
-TOO_COSTLY = "too costly to work out"
 _LONGEST_BIAS = 13
 _MOST_DOORS_NAMED = 8
 _MOST_STAGES_SPELT = 12
 
 
 def wins(player: str, chance: Chance | None) -> str:
-    """A clause, such as "switching wins 2/3"."""
+    """A whole clause, such as "switching wins 2/3"."""
     if chance is None:
-        return f"what {player} wins is {TOO_COSTLY}"
-    if chance.exact == "1":
+        return f"what {player} wins is too costly to work out"
+    if f.is_certain(chance):
         return f"{player} wins every time"
-    if chance.exact == "0":
+    if f.is_impossible(chance):
         return f"{player} never wins"
-    if chance.value == 0 and chance.low is None:
+
+    too_small_for_a_float = chance.value == 0 and chance.low is None
+    if too_small_for_a_float:
         return f"{player} almost never wins"
     return f"{player} wins {f.chance(chance)}"
 
 
 def share(chance: Chance | Fraction | None) -> str:
-    """A share of games. A bare 0 or 1 would be read as a number of games."""
+    """A share of games, or why there is none."""
     if chance is None:
-        return TOO_COSTLY
-    if isinstance(chance, Fraction):
-        chance = Chance.of(chance)
-    if chance.exact in ("0", "1"):
-        return f.percent(chance.value)
-    return f.both(chance)
+        return "too costly to work out"
+    return f.share(chance)
 
 
 def bias(value: Chance) -> str:
@@ -52,10 +50,16 @@ def door_numbers(doors: Doors) -> str:
     return f"{doors[0]}, …, {doors[-2]}, {doors[-1]} ({len(doors):,} doors)"
 
 
+def doors_opened(seen: Seen) -> str:
+    if not seen.opened:
+        return "no offer"
+    return door_numbers(seen.opened)
+
+
 def plan_hint(rules: Rules | None) -> str:
     """Each example in quotes is one that these rules take."""
-    hint = "Type “stay”, “switch”, “best”, or a chance of staying such as “1/3”."
-    if rules is None or not 1 < rules.stages <= _MOST_STAGES_SPELT:
-        return hint
-    plan = ", ".join(["stay"] * (rules.stages - 1) + ["switch"])
-    return f"{hint} Or give a word for each stage: “{plan}”."
+    sentences = ["Type “stay”, “switch”, “best”, or a chance of staying such as “1/3”."]
+    if rules and 1 < rules.stages <= _MOST_STAGES_SPELT:
+        plan = ", ".join(["stay"] * (rules.stages - 1) + ["switch"])
+        sentences.append(f"Or give a word for each stage: “{plan}”.")
+    return " ".join(sentences)

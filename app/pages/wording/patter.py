@@ -6,7 +6,6 @@ from app.core.game import Game
 from app.core.rules import Rules
 from app.core.seen import Seen
 from app.pages.wording import formats as f
-from app.pages.wording import words
 
 
 class Patter(NamedTuple):
@@ -27,6 +26,7 @@ def offer(rules: Rules, seen: Seen) -> Patter:
 def _question(rules: Rules, seen: Seen) -> str:
     if seen.holding in seen.opened:
         return "That was your door. Choose another."
+
     others = _other_doors(rules, seen)
     if len(others) == 1:
         return f"Stay with {seen.holding}, or switch to {others[0]}?"
@@ -35,26 +35,38 @@ def _question(rules: Rules, seen: Seen) -> str:
 
 def _what_he_did(rules: Rules, seen: Seen) -> str:
     decisions = len(seen.held)
-    latest = seen.opened[-rules.opens[decisions] :]
+    just_opened = seen.opened[-rules.opens[decisions] :]
+
     sentences = []
     if rules.stages > 1:
         sentences.append(f"Stage {decisions + 1} of {rules.stages}.")
-    if len(latest) == 1:
-        sentences.append(f"I opened door {latest[0]}: a goat.")
+    if len(just_opened) == 1:
+        sentences.append(f"I opened door {just_opened[0]}: a goat.")
     else:
-        sentences.append(f"I opened {f.doors(latest)}: all goats.")
+        sentences.append(f"I opened {f.doors(just_opened)}: all goats.")
     if rules.reshuffle and seen.at_last_decision(rules):
         sentences.append("Then I shuffled the rest.")
     return " ".join(sentences)
 
 
 def result(game: Game, seen: Seen) -> Patter:
-    the_car = words.the_car(game.rules)
     if seen.spoiled:
-        says = f"I opened door {seen.opened[-1]} and showed {the_car}. Nobody wins it."
-        return Patter("Oops. This game is spoiled.", says)
-    headline = f"You win {the_car}!" if game.won else "You get a goat."
-    return Patter(headline, _how_it_went(game, seen))
+        return Patter("Oops. This game is spoiled.", _how_it_was_spoiled(game.rules, seen.opened[-1]))
+    return Patter(_prize(game), _how_it_went(game, seen))
+
+
+def _how_it_was_spoiled(rules: Rules, door: int) -> str:
+    if rules.cars == 1:
+        return f"I opened door {door} and showed the car. Nobody wins it."
+    return f"I opened door {door} and showed a car. Nobody wins it."
+
+
+def _prize(game: Game) -> str:
+    if not game.won:
+        return "You get a goat."
+    if game.rules.cars == 1:
+        return "You win the car!"
+    return "You win a car!"
 
 
 def _how_it_went(game: Game, seen: Seen) -> str:
@@ -64,18 +76,29 @@ def _how_it_went(game: Game, seen: Seen) -> str:
     if game.outcome == "forced":
         return f"You had to move, and took door {own}."
     if game.outcome == "switch":
-        return f"You switched to door {own}. Staying would have won {_prize(game, game.stay_door)}."
+        return f"You switched to door {own}. {_had_you_stayed(game)}"
+    return f"You stayed with door {own}. {_had_you_switched(game, seen)}"
 
+
+def _had_you_stayed(game: Game) -> str:
+    if game.stay_door not in game.cars:
+        return "Staying would have won a goat."
+    if game.rules.cars == 1:
+        return "Staying would have won the car."
+    return "Staying would have won a car."
+
+
+def _had_you_switched(game: Game, seen: Seen) -> str:
     others = _other_doors(game.rules, seen)
-    lucky = sum(door in game.cars for door in others)
-    if lucky in (0, len(others)):
-        return f"You stayed with door {own}. Switching would have won {_prize(game, others[0])}."
-    return f"You stayed with door {own}. Switching would have won with {lucky} of the {len(others)} other doors."
+    with_cars = sum(door in game.cars for door in others)
+    if not with_cars:
+        return "Switching would have won a goat."
+    if with_cars < len(others):
+        return f"Switching would have won with {with_cars} of the {len(others)} other doors."
+    if game.rules.cars == 1:
+        return "Switching would have won the car."
+    return "Switching would have won a car."
 
 
 def _other_doors(rules: Rules, seen: Seen) -> list[int]:
     return [door for door in seen.shut(rules) if door != seen.holding]
-
-
-def _prize(game: Game, door: int | None) -> str:
-    return words.the_car(game.rules) if door in game.cars else "a goat"

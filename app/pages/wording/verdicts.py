@@ -1,163 +1,117 @@
-"""Sentences about a posterior: which door is best, and the same sum told in whole games."""
+"""Which door is best, in a sentence."""
 
 from app.core.chance import Chance
-from app.core.explanation import Explanation, Row
 from app.core.posterior import Posterior
-from app.core.rules import Rules
+from app.core.rules import Doors
 from app.core.seen import Seen
 from app.pages.wording import formats as f
 
-_MOST_PLACES = 4
-_MOST_DOORS_NAMED = 6
 
-
-def the_car(rules: Rules) -> str:
-    return "the car" if rules.cars == 1 else "a car"
-
-
-def row_doors(row: Row) -> str:
-    if len(row.doors) == 1:
-        return f.doors(row.doors)
-    return f"each of {f.which_doors(row.doors)}"
-
-
-def evidence(rules: Rules, seen: Seen) -> str:
-    """What the host did, to follow "he"."""
-    if not seen.offered:
-        return "makes no offer"
-    if not seen.opened:
-        return "makes an offer"
-    if len(seen.opened) == 1:
-        shown = the_car(rules) if seen.spoiled else "a goat"
-        return f"opens door {seen.opened[0]} and shows {shown}"
-
-    opened = f.doors(seen.opened)
-    if len(seen.opened) > _MOST_DOORS_NAMED:
-        opened = f"these {opened}"
+def moment(odds: Posterior, finished: bool) -> str:
+    """A heading that says when these odds held."""
+    seen = odds.seen
+    if seen is None:
+        return "The odds at the start"
+    if seen.spoiled and odds.rules.cars == 1:
+        return "The odds once he had shown the car"
     if seen.spoiled:
-        return f"opens {opened} in that order and shows {the_car(rules)} behind the last"
-    return f"opens {opened} in that order and shows only goats"
+        return "The odds once he had shown a car"
+    if not seen.offered:
+        return "The odds once no offer came"
+    if finished:
+        return "The odds when you decided"
+    return "The odds, given what you have seen"
 
 
-def in_counts(found: Posterior, told: Explanation) -> str:
-    rows = _rows_to_tell(found, told)
-    places = _places(found.rules, rows)
-    if found.seen is None:
-        sentences = [f"Of {told.alike:,} games like yours, {places}."]
-    else:
-        sentences = [_games_like_this(found.rules, found.seen, told), f"Of those, {places}."]
-
-    has_more = any(row.is_possible and row not in rows for row in told.rows)
-    if has_more and found.rules.cars == 1:
-        sentences.append("Any others have it behind another door.")
-    elif has_more:
-        sentences.append("Other doors can hide a car too.")
-    if found.reshuffled:
-        sentences.append("Then everything behind the shut doors is shuffled, which leaves them all alike.")
-    return " ".join(sentences)
-
-
-def _rows_to_tell(found: Posterior, told: Explanation) -> list[Row]:
-    """The player's own door while it is shut, however unlikely, and then the likeliest."""
-    seen = found.seen
-
-    def is_own(row: Row) -> bool:
-        return seen is not None and seen.holding in row.doors and seen.holding not in seen.opened
-
-    rows = [row for row in told.rows if row.is_possible or is_own(row)]
-    rows.sort(key=lambda row: (not is_own(row), -row.posterior.value))
-    return sorted(rows[:_MOST_PLACES], key=lambda row: row.doors)
-
-
-def _games_like_this(rules: Rules, seen: Seen, told: Explanation) -> str:
-    deed = evidence(rules, seen)
-    if not told.games:
-        return f"Take {told.alike:,} games like yours, which all go this way: he {deed}."
-
-    moves = "the same moves" if seen.held else f"door {seen.pick} picked"
-    alike = f"about {told.alike:,}" if told.alike_is_rounded else f"{told.alike:,}"
-    return f"Of {told.games:,} games like yours, with {moves}, {alike} go this way: he {deed}."
-
-
-def _how_many(row: Row) -> str:
-    if not row.is_possible:
-        return "none"
-    if not row.alike:
-        return "fewer than 1"
-    if row.is_rounded:
-        return f"about {row.alike:,}"
-    return f"{row.alike:,}"
-
-
-def _places(rules: Rules, rows: list[Row]) -> str:
-    first, *others = rows
-    verb = "have" if first.alike > 1 else "has"
-    places = [f"{_how_many(first)} {verb} {the_car(rules)} behind {row_doors(first)}"]
-    places += [f"{_how_many(row)} behind {row_doors(row)}" for row in others]
-    if not others:
-        return places[0]
-    if len(others) == 1:
-        return ", and ".join(places)
-    # After a comma, a count could be read as one more door.
-    return f"{'; '.join(places[:-1])}; and {places[-1]}"
-
-
-def verdict(found: Posterior) -> str:
+def verdict(odds: Posterior) -> str:
     """The best door, or in an earlier stage the likeliest, which need not be the best to hold."""
-    rules = found.rules
-    seen = found.seen
+    seen = odds.seen
     if seen and seen.spoiled:
         return "The game is spoiled: there is nothing left to decide."
     if seen and not seen.offered:
-        return _without_an_offer(rules, seen.pick, found.chances[seen.pick - 1])
+        return _without_an_offer(odds, seen.pick)
 
-    top = found.chances[found.likeliest[0] - 1]
-    if len(found.likeliest) == rules.doors:
+    top = odds.chances[odds.likeliest[0] - 1]
+    if len(odds.likeliest) == odds.rules.doors:
         return f"Every door has the same chance: {f.chance(top)}."
     if seen is None:
-        return _likeliest(found, top)
-    if len(found.likeliest) == rules.doors - len(seen.opened):
+        return _likeliest(odds, top)
+    return _after_an_offer(odds, seen, top)
+
+
+def _without_an_offer(odds: Posterior, pick: int) -> str:
+    chance = odds.chances[pick - 1]
+    one_car = odds.rules.cars == 1
+    if f.is_impossible(chance):
+        return f"With no offer, door {pick} is sure to hide a goat."
+    if f.is_certain(chance) and one_car:
+        return f"With no offer, door {pick} is sure to hide the car."
+    if f.is_certain(chance):
+        return f"With no offer, door {pick} is sure to hide a car."
+    if one_car:
+        return f"With no offer, door {pick} hides the car with chance {f.chance(chance)}."
+    return f"With no offer, door {pick} hides a car with chance {f.chance(chance)}."
+
+
+def _after_an_offer(odds: Posterior, seen: Seen, top: Chance) -> str:
+    rules = odds.rules
+    shut_doors = rules.doors - len(seen.opened)
+    if len(odds.likeliest) == shut_doors:
         return f"Every shut door has the same chance: {f.chance(top)}."
     if seen.at_last_decision(rules):
-        return _best_move(found, seen, top)
+        return _best_move(odds.likeliest, seen, top)
+
+    sentences = [_likeliest(odds, top)]
     if rules.reshuffle:
-        return f"{_likeliest(found, top)} The shuffle still to come will leave the shut doors alike."
-    if top.exact == "1":
-        return _likeliest(found, top)
-    return f"{_likeliest(found, top)} With more to come, the likeliest door need not be the best one to hold."
+        sentences.append("The shuffle still to come will leave the shut doors alike.")
+    elif not f.is_certain(top):
+        sentences.append("With more to come, the likeliest door need not be the best one to hold.")
+    return " ".join(sentences)
 
 
-def _without_an_offer(rules: Rules, pick: int, chance: Chance) -> str:
-    if chance.exact == "1":
-        return f"With no offer, door {pick} is sure to hide {the_car(rules)}."
-    if chance.exact == "0":
-        return f"With no offer, door {pick} is sure to hide a goat."
-    return f"With no offer, door {pick} hides {the_car(rules)} with chance {f.chance(chance)}."
+def _likeliest(odds: Posterior, top: Chance) -> str:
+    if len(odds.likeliest) > 1:
+        doors = f.which_doors(odds.likeliest)
+        if f.is_certain(top):
+            return f.capitalised(f"{doors} are each sure to hide a car.")
+        return f.capitalised(f"{doors} are the likeliest for now, at {f.chance(top)} each.")
+
+    (door,) = odds.likeliest
+    if not f.is_certain(top):
+        return f"Door {door} is the likeliest for now, at {f.chance(top)}."
+    if odds.rules.cars == 1:
+        return f"Door {door} is sure to hide the car."
+    return f"Door {door} is sure to hide a car."
 
 
-def _likeliest(found: Posterior, top: Chance) -> str:
-    doors = f.sentence(f.which_doors(found.likeliest))
-    is_one = len(found.likeliest) == 1
-    if top.exact == "1" and is_one:
-        return f"{doors} is sure to hide {the_car(found.rules)}."
-    if top.exact == "1":
-        return f"{doors} are each sure to hide a car."
-    if is_one:
-        return f"{doors} is the likeliest for now, at {f.chance(top)}."
-    return f"{doors} are the likeliest for now, at {f.chance(top)} each."
-
-
-def _best_move(found: Posterior, seen: Seen, top: Chance) -> str:
-    best = found.likeliest
-    wins = "is sure to win" if top.exact == "1" else f"wins {f.chance(top)} of the time"
+def _best_move(best: Doors, seen: Seen, top: Chance) -> str:
     if best == (seen.holding,):
-        return f"Staying with door {seen.holding} is best: it {wins}."
+        return f"Staying with door {seen.holding} is best: {_it_wins(top)}."
     if seen.holding in best:
-        return f"Staying ties for best: each of {f.which_doors(best)} {wins}."
+        return _staying_ties(best, top)
 
-    move = "Moving" if seen.holding in seen.opened else "Switching"
-    if len(best) == 1:
-        return f"{move} to door {best[0]} is best: it {wins}."
-    if len(best) > _MOST_DOORS_NAMED:
-        return f"{move} to any of {f.which_doors(best)} is best: each {wins}."
-    return f"{move} to {f.doors(best, 'or')} is best: each {wins}."
+    doors = f.any_of_which_doors(best)
+    outcome = _it_wins(top) if len(best) == 1 else _each_wins(top)
+    must_move = seen.holding in seen.opened
+    if must_move:
+        return f"Moving to {doors} is best: {outcome}."
+    return f"Switching to {doors} is best: {outcome}."
+
+
+def _staying_ties(best: Doors, top: Chance) -> str:
+    doors = f.which_doors(best)
+    if f.is_certain(top):
+        return f"Staying ties for best: each of {doors} is sure to win."
+    return f"Staying ties for best: each of {doors} wins {f.chance(top)} of the time."
+
+
+def _it_wins(chance: Chance) -> str:
+    if f.is_certain(chance):
+        return "it is sure to win"
+    return f"it wins {f.chance(chance)} of the time"
+
+
+def _each_wins(chance: Chance) -> str:
+    if f.is_certain(chance):
+        return "each is sure to win"
+    return f"each wins {f.chance(chance)} of the time"

@@ -6,12 +6,13 @@ from app.core import explanation
 from app.core.posterior import posterior
 from app.core.rules import CLASSIC
 from app.core.seen import Seen
+from app.pages import urls
 from app.pages.charts import odds as odds_figures
+from app.pages.charts.game_tree import game_tree
 from app.pages.forms import Form
 from app.pages.game import stage
 from app.pages.game.stage import Stage
-from app.pages.lab.posterior import tree
-from app.pages.learn.chapter import Chapter, Links, lab_link
+from app.pages.learn.chapter import Chapter, Links
 from app.pages.wording import formats as f
 
 _DOORS = {str(door): door for door in CLASSIC.all_doors}
@@ -46,17 +47,15 @@ def _as_fields(seen: Seen | None) -> dict[str, str]:
 
 def _stage(seen: Seen | None) -> Stage:
     # A pick alone tells nothing.
-    told = seen if seen and seen.opened else None
-    doors = stage.doors(CLASSIC, seen, posterior(CLASSIC, told).chances)
+    evidence = seen if seen and seen.opened else None
+    doors = stage.doors(CLASSIC, seen, posterior(CLASSIC, evidence).chances)
     if seen is None:
         for door in doors:
-            door.tag = "Pick"
-            door.tone = "go"
+            door.mark("Pick", "go")
         return Stage(doors, "Pick a door.", "")
 
     own = doors[seen.pick - 1]
-    own.tag = "Yours"
-    own.tone = "stay"
+    own.mark("Yours", "stay")
     fields: dict[str, object] = dict(_as_fields(seen))
     if seen.opened:
         return Stage(doors, "Those are the odds.", f"I opened door {seen.opened[0]}: a goat.", fields=fields)
@@ -64,33 +63,33 @@ def _stage(seen: Seen | None) -> Stage:
     own.enabled = False
     for door in doors:
         if door.enabled:
-            door.tag = "Open"
-            door.tone = "go"
+            door.mark("Open", "go")
     return Stage(doors, "Which door do I open?", f"You picked door {seen.pick}.", fields=fields)
 
 
 def _working(seen: Seen) -> dict[str, Any]:
-    found = posterior(CLASSIC, seen)
-    working = odds_figures.working(found)
-    rows = {row.doors[0]: row for row in working.told.rows}
+    odds = posterior(CLASSIC, seen)
+    working = odds_figures.working(odds)
+    rows = {row.doors[0]: row for row in working.explanation.rows}
     (other,) = (door for door in seen.shut(CLASSIC) if door != seen.pick)
     return {
         "own": rows[seen.pick],
         "other": rows[other],
         "other_door": other,
-        "evidence": working.told.evidence,
+        "evidence": working.explanation.evidence,
         "table": working.table,
-        "tree": tree(found),
-        "odds": explanation.odds_form(found),
+        "tree": game_tree(odds),
+        "odds": explanation.odds_form(odds),
     }
 
 
 def explore(form: Form) -> dict[str, Any]:
     seen = _read(form)
     form.values |= _as_fields(seen)
+    moves_with_the_car_behind_2 = explanation.first_moves(CLASSIC, 1, (2,))
     return {
-        "answer": f.chance(explanation.first_moves(CLASSIC, 1, (2,))[3]),
-        "links": Links(CLASSIC, lab_link("posterior", CLASSIC, **_as_fields(seen))),
+        "answer": f.chance(moves_with_the_car_behind_2[3]),
+        "links": Links(CLASSIC, urls.with_query(urls.lab_view("posterior"), _as_fields(seen))),
         "stage": _stage(seen),
         "can_reset": seen is not None,
         "working": _working(seen) if seen and seen.opened else None,

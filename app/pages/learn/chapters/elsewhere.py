@@ -7,15 +7,23 @@ from typing import Any
 from app.core import bayes, numbers
 from app.core.numbers import HALF, ONE, ZERO
 from app.core.rules import CLASSIC
+from app.pages import urls
 from app.pages.charts.shapes import Crowd, Dots
 from app.pages.forms import Form
 from app.pages.lab import bayes as bayes_view
-from app.pages.learn.chapter import NO_LINKS, Chapter, Links, headcount, lab_link, read_chance
+from app.pages.lab.hypotheses import Problem
+from app.pages.learn.chapter import NO_LINKS, Chapter, Links, headcount, read_chance
 from app.pages.wording import formats as f
 
 _PEOPLE = 1000
 _DOTS_IN_A_ROW = 50
 _STARTS = {"ill": "0.05", "caught": "0.8", "false_alarms": "0.1"}
+_PRISONERS = Problem(
+    evidence="B is named",
+    names=["A is pardoned", "B is pardoned", "C is pardoned"],
+    weights=(1, 1, 1),
+    likelihoods=[HALF, ZERO, ONE],
+)
 
 
 @dataclass(frozen=True)
@@ -75,21 +83,24 @@ def _dots(test: _Screening) -> Dots:
 def _links(test: _Screening) -> Links:
     if test.ill_if_positive is None:
         return Links(CLASSIC, note="The lab needs evidence that can happen, so let someone test positive.")
-    ill = {"name1": "Ill", "prior_1": test.ill, "likelihood_1": test.caught}
-    well = {"name2": "Well", "prior_2": 1 - test.ill, "likelihood_2": test.false_alarms}
-    return Links(CLASSIC, lab_link("bayes", None, evidence="a positive test", **ill, **well))
 
-
-def _prisoners() -> dict[str, Any]:
-    names = ["A is pardoned", "B is pardoned", "C is pardoned"]
-    figures: dict[str, Any] = bayes_view.solve(names, [1, 1, 1], [HALF, ZERO, ONE], "B is named")["figures"]
-    return figures
+    problem = {
+        "evidence": "a positive test",
+        "name1": "Ill",
+        "prior_1": test.ill,
+        "likelihood_1": test.caught,
+        "name2": "Well",
+        "prior_2": 1 - test.ill,
+        "likelihood_2": test.false_alarms,
+    }
+    return Links(CLASSIC, urls.with_query(urls.lab_view("bayes"), problem))
 
 
 def explore(form: Form) -> dict[str, Any]:
-    asked = _Screening(*map(Fraction, _STARTS.values())).ill_if_positive
-    assert asked
-    shown = {"answer": f.percent(float(asked), 0), "prisoners": _prisoners()}
+    in_the_question = _Screening(**{name: Fraction(start) for name, start in _STARTS.items()})
+    answer = in_the_question.ill_if_positive
+    assert answer
+    shown = {"answer": f.percent(float(answer), 0), "prisoners": bayes_view.figures_for(_PRISONERS)}
 
     ill, caught, false_alarms = (read_chance(form, name, start) for name, start in _STARTS.items())
     if ill is None or caught is None or false_alarms is None:

@@ -3,9 +3,10 @@
 from typing import Any
 
 from app.core.rules import Rules
+from app.pages import urls
 from app.pages.charts import odds as odds_figures
 from app.pages.forms import Form
-from app.pages.learn.chapter import Chapter, Links, after, lab_link, switch_chance
+from app.pages.learn.chapter import Chapter, Links, after, switch_chance
 from app.pages.wording import formats as f
 
 _RULES = Rules(doors=4)
@@ -13,12 +14,12 @@ _OPENED = 2
 
 
 def explore(_: Form) -> dict[str, Any]:
-    found = after(_RULES, _OPENED)
+    odds = after(_RULES, _OPENED)
     return {
-        "answer": f.chance(switch_chance(found)),
-        "links": Links(_RULES, lab_link("posterior", _RULES, pick=1, opened=_OPENED)),
-        "own_chance": found.chances[0],
-        "working": odds_figures.working(found),
+        "answer": f.chance(switch_chance(odds)),
+        "links": Links(_RULES, urls.lab_view("posterior", rules=_RULES, pick=1, opened=_OPENED)),
+        "own_chance": odds.chances[0],
+        "working": odds_figures.working(odds),
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from app.core.analysis import analyse
 from app.core.rules import CLASSIC, Rules
+from app.pages import urls
 from app.pages.charts.shapes import Bar, Bars
 from app.pages.forms import Form
 from app.pages.learn.chapter import (
@@ -13,14 +14,13 @@ from app.pages.learn.chapter import (
     Links,
     after,
     biased,
-    lab_link,
     preset,
     read_chance,
     switch_chance,
     switching_wins,
 )
 from app.pages.wording import formats as f
-from app.pages.wording import words
+from app.pages.wording import hosts
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class _Motive:
 
 def _motive(host: str) -> _Motive:
     rules = preset(host)
-    name, habit = words.HOSTS[host]
+    name, habit = hosts.HOSTS[host]
     return _Motive(
         rules=rules,
         name=name,
@@ -47,13 +47,14 @@ def _motive(host: str) -> _Motive:
 def _bars(rules: Rules) -> Bars:
     bars = []
     for door in (2, 3):
-        found = after(rules, door)
-        bars.append(Bar(f"He opens {door} ({f.chance(found.evidence, 7)} of games)", switch_chance(found), "switch"))
+        odds = after(rules, door)
+        how_often = f.chance(odds.evidence, room=7)
+        bars.append(Bar(f"He opens {door} ({how_often} of games)", switch_chance(odds), "switch"))
+
     overall = analyse(rules).win.switch
     bars.append(Bar("Over all games", overall, "other"))
-    return Bars(
-        f"Whatever his bias, switching wins {f.chance(overall)} of all games", bars, "Chance that switching wins"
-    )
+    title = f"Whatever his bias, switching wins {f.chance(overall)} of all games"
+    return Bars(title, bars, "Chance that switching wins")
 
 
 def explore(form: Form) -> dict[str, Any]:
@@ -64,8 +65,9 @@ def explore(form: Form) -> dict[str, Any]:
     }
     if bias is None:
         return shown | {"links": NO_LINKS, "bars": None}
+
     rules = biased(CLASSIC, bias)
-    return shown | {"links": Links(rules, lab_link("strategies", rules, pick=1)), "bars": _bars(rules)}
+    return shown | {"links": Links(rules, urls.lab_view("strategies", rules=rules, pick=1)), "bars": _bars(rules)}
 
 
 CHAPTER = Chapter(

@@ -8,12 +8,13 @@ from app.core.chance import Chance
 from app.core.posterior import posterior
 from app.core.rules import MAX_DOORS, MAX_PLAY_DOORS, Rules
 from app.core.seen import Seen
+from app.pages import urls
+from app.pages.charts import doubt
 from app.pages.charts.shapes import Bar, Bars
 from app.pages.forms import Form
 from app.pages.game import stage
 from app.pages.game.stage import Stage
-from app.pages.lab import information as information_view
-from app.pages.learn.chapter import NO_LINKS, Chapter, Links, lab_link, read_option, read_whole
+from app.pages.learn.chapter import NO_LINKS, Chapter, Links, read_option, read_whole
 from app.pages.wording import formats as f
 
 _MOST_DOORS = 10**8
@@ -36,6 +37,7 @@ class _Game:
 
     @property
     def opened(self) -> list[range]:
+        """As runs, since there may be a hundred million."""
         if self.opens == 1:
             return [range(2, 3)]
         skipped = self.doors * 3 // 4
@@ -79,13 +81,16 @@ def _picture(game: _Game) -> Stage | None:
 
 
 def _typed(run: range) -> str:
-    return str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}"
+    """As the lab reads a run of doors."""
+    if len(run) == 1:
+        return str(run[0])
+    return f"{run[0]}-{run[-1]}"
 
 
 def _links(game: _Game) -> Links:
     if game.doors > MAX_DOORS:
         return Links(note=f"A game can be played with up to {MAX_PLAY_DOORS} doors, and the lab takes {MAX_DOORS:,}.")
-    lab = lab_link("posterior", game.rules, pick=1, opened=" ".join(map(_typed, game.opened)))
+    lab = urls.lab_view("posterior", rules=game.rules, pick=1, opened=" ".join(map(_typed, game.opened)))
     if game.doors > MAX_PLAY_DOORS:
         return Links(lab=lab, note=f"A game can be played with up to {MAX_PLAY_DOORS} doors.")
     return Links(game.rules, lab)
@@ -94,9 +99,10 @@ def _links(game: _Game) -> Links:
 def explore(form: Form) -> dict[str, Any]:
     doors = read_whole(form, "doors", 3, _MOST_DOORS, 100)
     opens_one = read_option(form, "opens", "most", "one") == "one"
+    _, skipped_of_a_hundred = closed_forms.classic_chances(100, 98)
     shown = {
-        "answer": f.chance(closed_forms.classic_chances(100, 98)[1]),
-        "gains": information_view.gain_by_doors(most=_MOST_DOORS),
+        "answer": f.chance(skipped_of_a_hundred),
+        "gains": doubt.gain_by_doors(most=_MOST_DOORS),
         "most_drawn": MAX_PLAY_DOORS,
     }
     if doors is None:

@@ -7,14 +7,15 @@ from app.core import information
 from app.core.equilibrium import equilibrium, held_to, least_telling_bias
 from app.core.numbers import HALF
 from app.core.rules import DIE_ROLL
-from app.pages.charts.shapes import Axis, Plot, Series, share_axis
+from app.pages import urls
+from app.pages.charts import doubt
+from app.pages.charts.shapes import Axis, Mark, Plot, Series, share_axis
 from app.pages.forms import Form
-from app.pages.lab import information as information_view
-from app.pages.learn.chapter import NO_LINKS, Chapter, Links, after, biased, lab_link, read_chance
+from app.pages.learn.chapter import NO_LINKS, Chapter, Links, after, biased, read_chance
 from app.pages.wording import formats as f
 
 _PICK = 1
-_STEPS = 12  # a multiple of 3, so that the line has a point at its corner
+_SEGMENTS = 12  # a multiple of 3, so that the line has a point at its corner
 
 
 def _best_play(bias: Fraction) -> Fraction:
@@ -22,7 +23,7 @@ def _best_play(bias: Fraction) -> Fraction:
 
 
 def _wins(best_bias: Fraction, own_bias: Fraction | None) -> Plot:
-    grid = [Fraction(step, _STEPS) for step in range(_STEPS + 1)]
+    grid = [Fraction(step, _SEGMENTS) for step in range(_SEGMENTS + 1)]
     line = Series("Best play", [(float(bias), float(_best_play(bias))) for bias in grid])
     plot = Plot(
         f"Best play wins least at q = {f.chance(best_bias)}",
@@ -32,7 +33,7 @@ def _wins(best_bias: Fraction, own_bias: Fraction | None) -> Plot:
         tall=9,
     )
     if own_bias is not None:
-        plot.marks.append((float(own_bias), float(_best_play(own_bias)), "your q"))
+        plot.marks.append(Mark(float(own_bias), float(_best_play(own_bias)), "your q"))
     return plot
 
 
@@ -46,7 +47,7 @@ def explore(form: Form) -> dict[str, Any]:
         "value": equilibrium(DIE_ROLL, _PICK).value,
         "best_bias": best_bias,
         "wins": _wins(best_bias, bias),
-        "doubt": information_view.curves(DIE_ROLL, picks=(_PICK,)),
+        "doubt": doubt.by_bias(DIE_ROLL, picks=(_PICK,)),
     }
     if bias is None:
         return shown | {"links": NO_LINKS, "scores": None}
@@ -56,7 +57,7 @@ def explore(form: Form) -> dict[str, Any]:
         "Best play wins": f.both(_best_play(bias)),
         "Doubt left": f.bits(information.doubt_left(DIE_ROLL, _PICK, bias)),
     }
-    return shown | {"links": Links(rules, lab_link("game-theory", rules, pick=_PICK)), "scores": scores}
+    return shown | {"links": Links(rules, urls.lab_view("game-theory", rules=rules, pick=_PICK)), "scores": scores}
 
 
 CHAPTER = Chapter(

@@ -5,9 +5,10 @@ from typing import Any
 from app.core.rules import CLASSIC
 from app.core.sampling import MAX_SAMPLES
 from app.core.seen import Seen
+from app.pages import urls
 from app.pages.forms import Form
 from app.pages.lab import sampling as sampling_view
-from app.pages.learn.chapter import NO_LINKS, Chapter, Links, after, lab_link, read_whole
+from app.pages.learn.chapter import NO_LINKS, Chapter, Links, after, read_whole
 from app.pages.wording import formats as f
 
 _OPENED = 3
@@ -18,13 +19,17 @@ _FEWEST_SAMPLES = 10
 def explore(form: Form) -> dict[str, Any]:
     samples = read_whole(form, "samples", _FEWEST_SAMPLES, MAX_SAMPLES, 100)
     exact = after(CLASSIC, _OPENED)
-    figures = sampling_view.compare(exact, Seen(1, (_OPENED,)), samples or _FEWEST_SAMPLES, _SEED)["figures"]
-    shown = {"answer": f.chance(exact.evidence), "table": figures["table"], "forward": figures["forward"]}
+    findings = sampling_view.compare(exact, Seen(1, (_OPENED,)), samples or _FEWEST_SAMPLES, _SEED)
+    shown = {
+        "answer": f.chance(exact.evidence),
+        "table": findings.figure("table"),
+        "forward": findings.figure("forward"),
+    }
     if samples is None:
         return shown | {"links": NO_LINKS, "estimates": None}
 
-    lab = lab_link("sampling", CLASSIC, pick=1, opened=_OPENED, samples=samples, seed=_SEED)
-    return shown | {"links": Links(CLASSIC, lab), "estimates": figures}
+    lab = urls.lab_view("sampling", rules=CLASSIC, pick=1, opened=_OPENED, samples=samples, seed=_SEED)
+    return shown | {"links": Links(CLASSIC, lab), "estimates": findings.figures}
 
 
 CHAPTER = Chapter(

@@ -8,6 +8,7 @@ from app.core import closed_forms
 from app.core.chance import Chance
 from app.core.numbers import ZERO
 from app.core.rules import CLASSIC, PRESETS, Host, Rules
+from app.pages import urls
 from app.pages.charts.shapes import Crowd, Dots
 from app.pages.forms import Form
 from app.pages.learn.chapter import (
@@ -16,7 +17,6 @@ from app.pages.learn.chapter import (
     Links,
     after,
     headcount,
-    lab_link,
     preset,
     read_chance,
     switch_chance,
@@ -47,11 +47,13 @@ def _host_name(knows: Fraction) -> str:
 
 
 def _endings(name: str, rules: Rules) -> Dots:
+    """How many games each choice would win, and how many never come to a choice."""
     never_stay = (ZERO,)
     outcome = closed_forms.chain(rules, rules.prior_of(1), never_stay)
     switch = _GAMES * outcome.win
     spoiled = _GAMES * outcome.spoiled
     stay = _GAMES - switch - spoiled
+
     crowds = [
         Crowd("Staying wins", round(stay), round(stay), "stay", headcount(stay)),
         Crowd("Switching wins", round(switch), round(switch), "switch", headcount(switch)),
@@ -74,8 +76,10 @@ def explore(form: Form) -> dict[str, Any]:
     }
     if knows is None:
         return shown | {"links": NO_LINKS, "second": None}
+
     rules = Rules(host=Host(knows=knows))
-    return shown | {"links": Links(rules, lab_link("strategies", rules)), "second": _endings(_host_name(knows), rules)}
+    links = Links(rules, urls.lab_view("strategies", rules=rules))
+    return shown | {"links": links, "second": _endings(_host_name(knows), rules)}
 
 
 CHAPTER = Chapter(

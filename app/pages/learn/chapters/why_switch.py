@@ -8,9 +8,10 @@ from app.core.analysis import analyse
 from app.core.rules import CLASSIC
 from app.core.simulation import simulate
 from app.core.strategy import read_strategy
+from app.pages import urls
 from app.pages.charts.shapes import Bar, Bars, Cell, Crowd, Dots, Table
 from app.pages.forms import Form
-from app.pages.learn.chapter import Chapter, Links, after, lab_link, read_option, switch_chance
+from app.pages.learn.chapter import Chapter, Links, after, read_option, switch_chance
 from app.pages.wording import formats as f
 
 _GAMES = 300
@@ -41,8 +42,8 @@ def _table(cases: list[_Case]) -> Table:
     rows: list[list[Cell]] = [
         [
             f"Door {case.car}",
-            f.doors(case.opens, "or"),
-            f.doors(case.ends_on, "or"),
+            f.any_of_doors(case.opens),
+            f.any_of_doors(case.ends_on),
             "the car" if case.wins else "a goat",
         ]
         for case in cases
@@ -56,14 +57,17 @@ def _dots(cases: list[_Case], plan: str) -> Dots:
         games = round(_GAMES * CLASSIC.prior_of(case.car))
         wins = games if case.wins else 0
         crowds.append(Crowd(f"Car behind {case.car}", games, wins, plan, f"{wins} wins of {games}"))
-    return Dots(f"Of {_GAMES} games, you win {sum(crowd.lit for crowd in crowds)}", crowds)
+
+    all_wins = sum(crowd.lit for crowd in crowds)
+    return Dots(f"Of {_GAMES} games, you win {all_wins}", crowds)
 
 
 def _simulated_wins(pick: int, plan: str) -> str:
     """Several runs, since one alone can land on the exact count."""
     stays = read_strategy(plan).plan(CLASSIC)
     seeds = range(pick * _RUNS, (pick + 1) * _RUNS)
-    return f.series([str(simulate(CLASSIC, {pick: 1}, stays, _GAMES, seed).wins) for seed in seeds])
+    runs = [simulate(CLASSIC, {pick: 1}, stays, _GAMES, seed) for seed in seeds]
+    return f.series([str(run.wins) for run in runs])
 
 
 def _field(pick: int) -> Bars:
@@ -78,7 +82,7 @@ def explore(form: Form) -> dict[str, Any]:
     cases = [_case(car, pick, plan) for car in CLASSIC.all_doors]
     return {
         "answer": f.chance(switch_chance(after(CLASSIC, 3))),
-        "links": Links(CLASSIC, lab_link("strategies", CLASSIC, pick=pick, plan=plan)),
+        "links": Links(CLASSIC, urls.lab_view("strategies", rules=CLASSIC, pick=pick, plan=plan)),
         "cases": _table(cases),
         "dots": _dots(cases, plan),
         "runs": _RUNS,

@@ -5,8 +5,9 @@ settings are the truth, and the list is a short cut that fills them in. A form a
 That is how choosing a preset, which replaces the settings, is told from changing a setting, which changes the list.
 """
 
+import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from app.core import numbers
@@ -21,9 +22,9 @@ CUSTOM = "custom"
 MARK = "host_shown"
 # Ways of choosing a door that need a field of their own. In an address, the first one given is the way.
 WAYS = ("table", "weights", "bias")
-_APART = ("knows", "offers_if_right", "offers_if_wrong", "may_open_pick")
+_CONDUCT = ("knows", "offers_if_right", "offers_if_wrong", "may_open_pick")
 _DOOR_CHOICE = ("prefers", *WAYS)
-SETTINGS = (*_APART, *_DOOR_CHOICE)
+SETTINGS = (*_CONDUCT, *_DOOR_CHOICE)
 FIELDS = ("host", *SETTINGS, MARK)
 
 
@@ -54,11 +55,18 @@ def _only(texts: Mapping[str, str], names: tuple[str, ...]) -> Texts:
     return {name: texts[name] for name in names if name in texts}
 
 
+def _says_nothing(name: str, text: str) -> bool:
+    """A form must tick some way of choosing a door, so the usual one counts as a blank."""
+    return not text or (name == "prefers" and text == "even")
+
+
 def _digest(name: str, text: str) -> str:
     """Short, since a table would double the length of an address. Browsers change its line breaks."""
-    if (name, text) == ("prefers", "even"):
+    if _says_nothing(name, text):
         text = ""
-    return f"{zlib.crc32(' '.join(text.split()).encode(errors='replace')):x}"
+    on_one_line = " ".join(text.split())
+    checksum = zlib.crc32(on_one_line.encode(errors="replace"))
+    return f"{checksum:x}"
 
 
 def mark(listed: str, settings: Texts) -> str:
@@ -69,11 +77,12 @@ def mark(listed: str, settings: Texts) -> str:
 def _changed_since_shown(given: Texts) -> Texts:
     """A field that was cleared is here too, as a blank."""
     digests = given[MARK].split(".")[1:]
-    changed = {
-        name: given.get(name, "")
-        for name, shown in zip(SETTINGS, digests, strict=False)
-        if _digest(name, given.get(name, "")) != shown
-    }
+    changed = {}
+    for name, shown in zip(SETTINGS, digests, strict=False):
+        text = given.get(name, "")
+        if _digest(name, text) != shown:
+            changed[name] = text
+
     if _only(changed, _DOOR_CHOICE):
         changed |= _only(given, _DOOR_CHOICE)
     return changed
@@ -85,9 +94,10 @@ def _one_way(texts: Texts) -> Texts:
     if way in WAYS:
         return {"prefers": way, **_only(texts, (way,))}
 
-    given = [each for each in WAYS if each in texts]
-    if given:
-        return {"prefers": given[0], given[0]: texts[given[0]]}
+    for name in WAYS:
+        if name in texts:
+            return {"prefers": name, name: texts[name]}
+
     if way in HABITS:
         return {"prefers": way}
     if way:
@@ -96,9 +106,11 @@ def _one_way(texts: Texts) -> Texts:
 
 
 def _changing(preset: str, changes: Texts) -> Texts:
+    """A preset's settings, with these changes. A new way of choosing a door replaces his own entirely."""
     start = _of_preset(preset)
-    settings = _only(start | changes, _APART) | (_one_way(changes) or _one_way(start))
-    return {name: text for name, text in settings.items() if text and (name, text) != ("prefers", "even")}
+    door_choice = _one_way(changes) or _one_way(start)
+    settings = _only(start | changes, _CONDUCT) | door_choice
+    return {name: text for name, text in settings.items() if not _says_nothing(name, text)}
 
 
 def settings_in(given: Texts) -> Texts:
@@ -110,10 +122,12 @@ def settings_in(given: Texts) -> Texts:
     if given.get("prefers") not in WAYS:
         # Their fields were out of sight.
         given = {name: text for name, text in given.items() if name not in WAYS}
-    shown = given[MARK].partition(".")[0]
-    if listed in (shown, CUSTOM):
-        return _changing("classic", given)
-    return _changing(listed, _changed_since_shown(given))
+
+    listed_before = given[MARK].partition(".")[0]
+    chose_a_preset = listed not in (listed_before, CUSTOM)
+    if chose_a_preset:
+        return _changing(listed, _changed_since_shown(given))
+    return _changing("classic", given)
 
 
 def _table(text: str) -> object:
@@ -121,8 +135,8 @@ def _table(text: str) -> object:
     if text.replace(" ", "").startswith(("[[", "[\r", "[\n")):
         return read_json(text)
     rows = [line for line in text.replace("|", "\n").splitlines() if line.strip()]
-    size = round(len(rows) ** 0.5) or 1
-    return [rows[start : start + size] for start in range(0, len(rows), size)]
+    doors = round(math.sqrt(len(rows))) or 1
+    return [rows[start : start + doors] for start in range(0, len(rows), doors)]
 
 
 def _weights(text: str) -> object:
@@ -136,18 +150,28 @@ def _weights(text: str) -> object:
 def _bias(text: str) -> Fraction | None:
     """The slider rests at 1/2, which is choosing evenly and so suits any game."""
     bias = numbers.probability(text or "1/2")
-    return None if bias == numbers.HALF else bias
+    if bias == numbers.HALF:
+        return None
+    return bias
+
+
+# For each way of choosing a door: the host's setting that its field fills, and how the field is read.
+_READERS: dict[str, tuple[str, Callable[[str], object]]] = {
+    "table": ("table", _table),
+    "weights": ("prefers", _weights),
+    "bias": ("bias", _bias),
+}
 
 
 def document(settings: Texts) -> dict[str, object]:
     """The settings as the `host` of a `rules` object."""
     way = settings.get("prefers", "even")
     if way not in WAYS:
-        return {**_only(settings, _APART), "prefers": way}
+        return {**_only(settings, _CONDUCT), "prefers": way}
 
-    name, read = {"table": ("table", _table), "weights": ("prefers", _weights), "bias": ("bias", _bias)}[way]
+    name, read = _READERS[way]
     try:
-        return {**_only(settings, _APART), name: read(settings.get(way, ""))}
+        return {**_only(settings, _CONDUCT), name: read(settings.get(way, ""))}
     except ValueError as error:
         raise Invalid(str(error), f"rules.host.{name}") from None
 
@@ -165,7 +189,8 @@ def for_an_address(settings: Texts) -> Texts:
     name = name_of(settings)
     implied = _of_preset(name)
     texts = {field: text for field, text in settings.items() if implied.get(field) != text}
-    if texts.get("prefers") in texts:
+    way_has_its_field = texts.get("prefers") in texts
+    if way_has_its_field:
         del texts["prefers"]
     if name in ("classic", CUSTOM):
         return texts

@@ -1,0 +1,110 @@
+"""Rules to and from a form's fields. A `prefix` on the fields' names lets one form hold several sets of rules."""
+
+from app.core import numbers
+from app.core.errors import Invalid, Refusal
+from app.core.fields import read_json, word
+from app.core.posterior import check_playable
+from app.core.rules import MAX_PLAY_DOORS, PRESETS, Rules
+from app.core.spec import MIN_DOORS, parse_rules
+from app.pages.forms import host_fields
+from app.pages.forms.form import Form
+
+_GAME_FIELDS = ("doors", "cars", "opens", "prior", "reshuffle")
+RULE_FIELDS = (*_GAME_FIELDS, *host_fields.FIELDS)
+
+
+def rules_values(rules: Rules) -> dict[str, str]:
+    """The fields in which these rules differ from the classic game."""
+    values = {name: host_fields.as_text(value) for name, value in rules.document.items()}
+    if rules.host.preset:
+        return values
+
+    del values["host"]
+    return values | host_fields.written_out(rules.host)
+
+
+def rules_from(form: Form, prefix: str = "") -> Rules:
+    if _is_json(form, prefix):
+        return parse_rules(form.read("rules", read_json))
+    if not _names_a_host(form, prefix):
+        raise Invalid("There is no host of that name. Choose one from the list.", f"{prefix}host")
+
+    try:
+        host = host_fields.document(_host_settings(form, prefix))
+        return parse_rules({**form.given(_GAME_FIELDS, prefix), "host": host})
+    except Invalid as error:
+        raise rules_error(error, prefix) from None
+
+
+def playable_rules_from(form: Form, prefix: str = "") -> Rules:
+    """The doors come first, so that no other message gives a limit for more doors than can be played."""
+    try:
+        if not _is_json(form, prefix):
+            form.read(f"{prefix}doors", _playable_doors, str(MIN_DOORS))
+        return check_playable(rules_from(form, prefix))
+    except Invalid as error:
+        raise rules_error(error, prefix) from None
+
+
+def spelt_out(form: Form) -> Rules:
+    """The rules, which are also written back into the form's own fields."""
+    _spell_out(form)
+    return rules_from(form)
+
+
+def playable_spelt_out(form: Form) -> Rules:
+    try:
+        _spell_out(form)
+    except Invalid as error:
+        raise rules_error(error) from None
+    return playable_rules_from(form)
+
+
+def rules_error(error: Refusal, prefix: str = "") -> Refusal:
+    """Point an error about the rules object at the field that the form has for it."""
+    path = (error.field or "").split(".")
+    if path[0] != "rules":
+        return error
+
+    name = path[-1]
+    if name == "prefers":
+        name = "weights"
+    return Invalid(error.message, prefix + name)
+
+
+def _is_json(form: Form, prefix: str = "") -> bool:
+    return bool(form.get("rules")) and not prefix
+
+
+def _names_a_host(form: Form, prefix: str = "") -> bool:
+    name = word(form.get(f"{prefix}host", "classic"))
+    return name in (*PRESETS, host_fields.CUSTOM)
+
+
+def _host_settings(form: Form, prefix: str = "") -> dict[str, str]:
+    return host_fields.settings_in(form.given(host_fields.FIELDS, prefix))
+
+
+def _playable_doors(text: str) -> int:
+    try:
+        return numbers.whole(text, MIN_DOORS, MAX_PLAY_DOORS)
+    except ValueError:
+        doors = numbers.whole_or_none(text)
+        if doors and doors > MAX_PLAY_DOORS:
+            raise ValueError(f"A game can be played with up to {MAX_PLAY_DOORS} doors. The lab takes more.") from None
+        raise
+
+
+def _spell_out(form: Form) -> None:
+    """Leave the rules in the form as an address has them, however they came."""
+    if _is_json(form):
+        values = rules_values(rules_from(form))
+    elif _names_a_host(form):
+        values = form.given(_GAME_FIELDS) | host_fields.for_an_address(_host_settings(form))
+        # A box that is being typed in keeps its spaces.
+        values |= {name: text for name, text in form.values.items() if values.get(name) == text.strip()}
+    else:
+        return
+
+    others = {name: text for name, text in form.values.items() if name not in (*RULE_FIELDS, "rules")}
+    form.values = values | others

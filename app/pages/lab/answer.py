@@ -1,0 +1,72 @@
+"""Working a view out, quickly at first and then in full."""
+
+from dataclasses import dataclass
+
+from app.core import budgets
+from app.core.errors import Invalid
+from app.core.posterior import check_playable
+from app.core.rules import CLASSIC, MAX_PLAY_DOORS, Rules
+from app.core.work import Ration, rationed
+from app.pages import forms
+from app.pages.forms import Form
+from app.pages.lab.findings import Findings
+from app.pages.lab.observation import Misfit
+from app.pages.lab.views import VIEWS
+
+_MOST_DOORS_FOR_A_QUICK_ANSWER = 10
+
+
+@dataclass
+class Answer:
+    form: Form
+    rules: Rules | None = None
+    findings: Findings | None = None  # None if the form was refused
+    is_rough: bool = False  # it had to cut corners, so the page asks for the full one
+    is_misfit: bool = False
+    why_unplayable: str = ""
+
+    @property
+    def problem(self) -> str:
+        return next(iter(self.form.errors.values()), "")
+
+    @property
+    def notes(self) -> list[str]:
+        if self.findings is None:
+            return []
+        # What cost too much for a rough answer may well fit in the full one.
+        if self.is_rough:
+            return self.findings.notes
+        return self.findings.notes + self.findings.cost_notes
+
+
+def work_out(name: str, values: dict[str, str], quick: bool) -> Answer:
+    view = VIEWS[name]
+    answer = Answer(Form(dict(values)))
+    ration = Ration()
+    try:
+        rules = forms.spelt_out(answer.form) if view.has_rules else CLASSIC
+        answer.rules = rules
+        answer.why_unplayable = _why_unplayable(rules)
+
+        if quick and rules.doors <= _MOST_DOORS_FOR_A_QUICK_ANSWER:
+            ration.steps = budgets.LAB_FIRST_ANSWER
+        with rationed(ration):
+            answer.findings = view.build(rules, answer.form)
+    except Invalid as error:
+        if ration.ran_short:
+            return work_out(name, values, quick=False)
+        answer.form.note(forms.rules_error(error))
+        answer.is_misfit = isinstance(error, Misfit)
+
+    answer.is_rough = ration.ran_short
+    return answer
+
+
+def _why_unplayable(rules: Rules) -> str:
+    if rules.doors > MAX_PLAY_DOORS:
+        return f"These rules cannot be played, since the game takes up to {MAX_PLAY_DOORS} doors."
+    try:
+        check_playable(rules)
+    except Invalid as error:
+        return f"These rules cannot be played. {error.message}"
+    return ""

@@ -1,0 +1,131 @@
+"""A posterior told in whole games: of so many like this one, how many have the car behind each door."""
+
+from app.core.explanation import Explanation, Row
+from app.core.posterior import Posterior
+from app.core.rules import Rules
+from app.core.seen import Seen
+from app.pages.wording import formats as f
+
+_MOST_PLACES = 4
+
+
+def row_doors(row: Row) -> str:
+    if len(row.doors) == 1:
+        return f.doors(row.doors)
+    return f"each of {f.which_doors(row.doors)}"
+
+
+def in_counts(odds: Posterior, explanation: Explanation) -> str:
+    rows = _rows_to_tell(odds.seen, explanation)
+    places = _places(odds.rules, rows)
+    if odds.seen is None:
+        sentences = [f"Of {explanation.alike:,} games like yours, {places}."]
+    else:
+        sentences = [_games_like_this(odds.rules, odds.seen, explanation), f"Of those, {places}."]
+
+    has_more = any(row.is_possible and row not in rows for row in explanation.rows)
+    if has_more and odds.rules.cars == 1:
+        sentences.append("Any others have it behind another door.")
+    elif has_more:
+        sentences.append("Other doors can hide a car too.")
+
+    if odds.reshuffled:
+        sentences.append("Then everything behind the shut doors is shuffled, which leaves them all alike.")
+    return " ".join(sentences)
+
+
+def _rows_to_tell(seen: Seen | None, explanation: Explanation) -> list[Row]:
+    """The player's own door while it is shut, however unlikely, and then the likeliest."""
+
+    def is_own(row: Row) -> bool:
+        return seen is not None and seen.holding in row.doors and seen.holding not in seen.opened
+
+    rows = [row for row in explanation.rows if row.is_possible or is_own(row)]
+    # One more place takes fewer words to name than to leave out.
+    if len(rows) > _MOST_PLACES + 1:
+        rows.sort(key=lambda row: (not is_own(row), -row.posterior.value))
+        rows = rows[:_MOST_PLACES]
+    return sorted(rows, key=lambda row: row.doors)
+
+
+def _games_like_this(rules: Rules, seen: Seen, explanation: Explanation) -> str:
+    deed = _what_he_does(rules, seen)
+    games = explanation.games
+    if not games:
+        return f"Take {explanation.alike:,} games like yours, which all go this way: {deed}."
+
+    alike = _count(explanation.alike, explanation.alike_is_rounded)
+    if seen.held:
+        return f"Of {games:,} games like yours, with the same moves, {alike} go this way: {deed}."
+    return f"Of {games:,} games like yours, with door {seen.pick} picked, {alike} go this way: {deed}."
+
+
+def _what_he_does(rules: Rules, seen: Seen) -> str:
+    """A whole clause."""
+    if not seen.offered:
+        return "he makes no offer"
+    if not seen.opened:
+        return "he makes an offer"
+    if len(seen.opened) == 1:
+        return _opens_one(rules, seen)
+    return _opens_several(rules, seen)
+
+
+def _opens_one(rules: Rules, seen: Seen) -> str:
+    (door,) = seen.opened
+    if not seen.spoiled:
+        return f"he opens door {door} and shows a goat"
+    if rules.cars == 1:
+        return f"he opens door {door} and shows the car"
+    return f"he opens door {door} and shows a car"
+
+
+def _opens_several(rules: Rules, seen: Seen) -> str:
+    doors = f.these_doors(seen.opened)
+    if not seen.spoiled:
+        return f"he opens {doors} in that order and shows only goats"
+    if rules.cars == 1:
+        return f"he opens {doors} in that order and shows the car behind the last"
+    return f"he opens {doors} in that order and shows a car behind the last"
+
+
+def _places(rules: Rules, rows: list[Row]) -> str:
+    """A list, such as "50 have the car behind door 1, and 100 behind door 3"."""
+    first, *others = rows
+    places = [_first_place(rules, first)]
+    places += [f"{_how_many(row)} behind {row_doors(row)}" for row in others]
+
+    *earlier, last = places
+    if not earlier:
+        return last
+    if len(earlier) == 1:
+        return f"{earlier[0]}, and {last}"
+    # After a comma, a count could be read as one more door.
+    return f"{'; '.join(earlier)}; and {last}"
+
+
+def _first_place(rules: Rules, row: Row) -> str:
+    games = _how_many(row)
+    doors = row_doors(row)
+    is_plural = row.alike > 1
+    if rules.cars == 1 and is_plural:
+        return f"{games} have the car behind {doors}"
+    if rules.cars == 1:
+        return f"{games} has the car behind {doors}"
+    if is_plural:
+        return f"{games} have a car behind {doors}"
+    return f"{games} has a car behind {doors}"
+
+
+def _how_many(row: Row) -> str:
+    if not row.is_possible:
+        return "none"
+    if not row.alike:
+        return "fewer than 1"
+    return _count(row.alike, row.is_rounded)
+
+
+def _count(games: int, is_rounded: bool) -> str:
+    if is_rounded:
+        return f"about {games:,}"
+    return f"{games:,}"
