@@ -171,3 +171,7 @@ def test_the_two_estimates_can_advise_differently():
 def test_a_lineup_of_hosts_has_no_bias_to_estimate():
     match = having_seen("three", (2, 1))
     assert (match.bias, match.advice) == (None, [])
+
+
+def test_a_bias_match_has_no_belief_among_hosts():
+    assert having_seen("bias", (2, 1)).belief_now.weights == []

@@ -94,3 +94,8 @@ def test_the_switching_headline_compares_games_that_most_people_reached():
     chart = outcomes.switching(games)
     assert chart.title == "33% of 3 players switched in their game 1, and 50% of 2 in game 5"
     assert "counts just one player" in chart.note
+
+
+def test_each_decision_in_an_early_game_is_another_persons():
+    [first_game] = tally.switching(lines_of([["switch"]] * 12 + [["stay"]] * 18))
+    assert first_game.rate.interval == pytest.approx(Chance.estimate(12, 30).interval)

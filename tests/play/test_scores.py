@@ -45,3 +45,7 @@ def test_nothing_is_given_away_before_a_free_choice():
 def test_fourteen_choices_cannot_make_the_perfect_mix():
     assert hosting.closest_score(DIE_ROLL, 14).best_play == Fraction(43, 84)
     assert hosting.closest_score(DIE_ROLL, 15).best_play == Fraction(1, 2)
+
+
+def test_one_free_choice_can_do_no_better_than_the_better_door():
+    assert hosting.closest_score(DIE_ROLL, 1).best_play == Fraction(2, 3)
