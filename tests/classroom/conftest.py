@@ -1,3 +1,4 @@
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -15,10 +16,15 @@ def engine(tmp_path_factory):
     engine.dispose()
 
 
+class RollBack(Exception):
+    """So that every test finds an empty database."""
+
+
 @pytest.fixture
 def tx(engine):
-    with transaction(engine, write=True) as opened:
+    with suppress(RollBack), transaction(engine, write=True) as opened:
         yield opened
+        raise RollBack
 
 
 @pytest.fixture

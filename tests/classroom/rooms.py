@@ -8,9 +8,10 @@ from app.store.tokens import new_key
 
 
 class Room:
-    def __init__(self, tx, **settings):
+    def __init__(self, tx, created=None, **settings):
         self.tx = tx
-        created = control.create(tx, new_key(), NewClass(title="Statistics", **settings))
+        created = created or control.create(tx, new_key(), NewClass(title="Statistics", **settings))
+        self.projector_token = created.projector_token
         self.code = created.code
         self.token = created.instructor_token
 
@@ -29,6 +30,9 @@ class Room:
     def set(self, **changes):
         return control.change(self.tx, self.code, self.token, Changes(**changes))
 
+    def rehearse(self):
+        return Room(self.tx, control.rehearse(self.tx, self.code, self.token, new_key()))
+
     def join(self, name="Sam", **more):
         seated = seats.join(self.tx, self.code, new_key(), NewPlayer(name=name, **more))
         return Student(self, seated.token)
@@ -41,7 +45,11 @@ class Room:
 
     def rows(self, name):
         sheet = exports.sheets(self.klass)[name]
-        rows, _ = sheet.page(self.tx, 0)
+        rows = []
+        after = 0
+        while after is not None:
+            page, after = sheet.page(self.tx, after)
+            rows += page
         return [dict(zip(sheet.columns, row, strict=True)) for row in rows]
 
 
@@ -75,7 +83,9 @@ class Student:
         return games.start_with_token(*self._seat, games.Start("api", door, key))
 
     def reload(self, played):
-        return games.load(self._tx, played.record.id, self.token)
+        tx, code, token = self._seat
+        klass, player, record = games.load_in_class(tx, code, played.record.id, token)
+        return games.Played(record, klass, player, tx.now)
 
     def finish(self, played, switch=True):
         while played.record.game.state == "deciding":
@@ -84,7 +94,8 @@ class Student:
             if switch or door in game.seen.opened:
                 door = next(other for other in game.seen.shut(game.rules) if other != door)
             move = Move("decision", door, len(game.seen.held) + 1)
-            played = games.move(self._tx, played.record.id, self.token, move)
+            played = self.reload(played)
+            games.play(self._tx, played.klass, played.player, played.record, move)
         return played
 
     def play(self, times=1, switch=True):

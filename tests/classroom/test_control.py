@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 import pytest
 
 from app.classroom import access, control, progress, seats
+from app.classroom.control import NewClass
 from app.core.errors import Invalid, OutOfTurn
+from app.core.fields import parse
 from app.store.tokens import new_key
 
 GROUPS = {"kind": "play", "groups": [{"name": "A"}, {"name": "B"}]}
@@ -84,3 +86,58 @@ def test_a_press_made_on_an_old_step_moves_nothing_and_one_sent_twice_moves_once
     room.set(step=5)
     with pytest.raises(OutOfTurn, match="already moved to step 5"):
         room.set(from_step=2, step=3)
+
+
+@pytest.mark.parametrize("lesson", [[{"kind": "discuss"}], {"title": "Mine", "steps": [{"kind": "discuss"}]}])
+def test_a_lesson_can_be_given_in_place(new_room, lesson):
+    assert [step.kind for step in new_room(lesson=lesson).klass.lesson.steps] == ["discuss"]
+
+
+@pytest.mark.parametrize("settings", [{"lesson": "nonesuch"}, {"lesson": "classic", "rules": {}}])
+def test_a_class_needs_one_lesson_that_exists(tx, settings):
+    with pytest.raises(Invalid) as refused:
+        control.create(tx, new_key(), parse(NewClass, {"title": "A"} | settings))
+    assert refused.value.field == "lesson"
+
+
+def test_the_same_key_gives_the_same_class_and_the_same_rehearsal(tx):
+    key = new_key()
+    [created] = {control.create(tx, key, NewClass(title="A")) for _ in range(2)}
+    [rehearsal] = {control.rehearse(tx, created.code, created.instructor_token, key) for _ in range(2)}
+    assert rehearsal.code != created.code
+
+
+def test_a_new_step_starts_unpaused_and_as_the_lesson_says(new_room):
+    room = new_room(steps=[{"kind": "play"}, {"kind": "play"}])
+    room.set(paused=True, show_odds=True, show_results=True, panel="switching")
+    klass = room.set(step=2)
+    assert (klass.paused, klass.shows_odds(2), klass.shows_results(), klass.panel) == (0, False, False, "")
+    with pytest.raises(Invalid, match="ends at step 2"):
+        room.set(step=3)
+
+
+@pytest.mark.parametrize(("self_paced", "is_shown"), [(False, False), (True, True)])
+def test_in_homework_hiding_means_as_the_lesson_says(new_room, self_paced, is_shown):
+    room = new_room(steps=[{"kind": "discuss"}], self_paced=self_paced)
+    assert room.set(show_results=False).shows_results() == is_shown
+
+
+@pytest.mark.parametrize("seconds", [0, 5 * 366 * 86_400])
+def test_a_closing_time_lies_in_the_next_five_years(new_room, tx, seconds):
+    tx.now = 2_000_000_000
+    with pytest.raises(Invalid, match="closing time"):
+        new_room(closes_at=datetime.fromtimestamp(tx.now + seconds, UTC))
+
+
+def test_a_class_ends_at_its_closing_time_and_reopening_removes_that_time(new_room, tx):
+    tx.now = 2_000_000_000
+    room = new_room(closes_at=datetime.fromtimestamp(tx.now + 60, UTC))
+    sam = room.join()
+    assert room.set(ended=False).closes_at is not None
+
+    before = sam.standing
+    tx.now += 60
+    closed = sam.standing
+    room.set(ended=False)
+    assert (before.state, closed.state, sam.standing.state) == ("open", "ended", "open")
+    assert before.version < closed.version < sam.standing.version
