@@ -3,6 +3,7 @@
 from app.classroom import answers, games, model, seats
 from app.classroom.model import REHEARSAL_BOT, Class, Player
 from app.classroom.seats import NewPlayer
+from app.classroom.steps.base import BotMind
 from app.core.game import Game
 from app.play.records import RANDOM, Move
 from app.store.tokens import new_key
@@ -21,8 +22,8 @@ def act(tx: Transaction, klass: Class) -> None:
     step = klass.step_at(klass.step)
     for bot in _seated(tx, klass):
         if step.takes_answers and answers.of_player(tx, bot, klass.step) is None:
-            opinion = step.bot_answer(knew_the_game=_knew_the_game(bot), is_convinced=_would_switch(bot))
-            answers.answer(tx, klass, bot, klass.step, opinion)
+            mind = BotMind(knew_the_game=_knew_the_game(bot), is_convinced=_would_switch(bot))
+            answers.answer(tx, klass, bot, klass.step, step.bot_answer(mind))
         if step.is_played and not bot.games_in(klass.step):
             for _ in range(_games_to_play(klass, bot)):
                 _play(tx, klass, bot)

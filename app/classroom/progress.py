@@ -1,6 +1,7 @@
 """Where each student stands, for one of them or for the whole room at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from sqlalchemy import select
 
@@ -26,21 +27,23 @@ _UNFINISHED = (
 
 @dataclass(frozen=True)
 class Standing:
+    """One student at one moment. After a change to the class or the player, make a new one."""
+
     klass: Class
     player: Player
     now: float
     record: Record | None = None
     answer: str | None = None
 
-    @property
+    @cached_property
     def number(self) -> int:
         return self.klass.position(self.player)
 
-    @property
+    @cached_property
     def step(self) -> Step:
         return self.klass.step_at(self.number)
 
-    @property
+    @cached_property
     def state(self) -> State:
         return self.klass.state(self.now)
 

@@ -18,8 +18,10 @@ ANSWERS = {"seen_before": "No", "choice": "no difference", "chance": "50 %"}
 
 @pytest.mark.parametrize("lesson", library.ready())
 def test_each_ready_lesson_runs_through_the_api_alone(stored, lesson):
-    public, klass = stored.get("/stats")["games"], Class(stored, lesson=lesson)
-    players, played = [klass.join(f"Student {n}") for n in range(3)], 0
+    public = stored.get("/stats")["games"]
+    klass = Class(stored, lesson=lesson)
+    players = [klass.join(f"Student {n}") for n in range(3)]
+    played = 0
     for number, step in enumerate(klass.instructor.get(klass.path)["lesson"]["steps"], 1):
         klass.set(step=number)
         if number == 2:
@@ -63,10 +65,12 @@ def test_every_post_sent_twice_gives_the_same_class_seat_and_deal(stored):
 
 def test_a_name_never_reclaims_a_seat(stored):
     klass = Class(stored)
-    first, second = klass.join("Sam"), klass.join(" Sam ")
+    first = klass.join("Sam")
+    second = klass.join(" Sam ")
     game = first.post(f"{klass.path}/games", pick=1)
     assert second.refused("GET", f"/games/{game['id']}")[0] == 403
-    klass.play(first), klass.play(second)
+    klass.play(first)
+    klass.play(second)
     assert [(row["name"], row["seat"]) for row in klass.instructor.rows(f"{klass.path}/games.csv")] == [
         ("Sam", "1"),
         ("Sam", "2"),
@@ -99,7 +103,8 @@ def test_a_seat_moves_to_a_new_device_once(stored):
 
 def test_each_obstacle_to_joining_has_a_plain_message(stored):
     klass = Class(stored, ask_student_id=True)
-    path, sam = f"{klass.path}/players", {"name": "Sam", "student_id": "007"}
+    path = f"{klass.path}/players"
+    sam = {"name": "Sam", "student_id": "007"}
     assert stored.post(f"/classes/ {klass.code[:3].lower()} {klass.code[3:]}/players", **sam)["code"] == klass.code
     assert "No class has that code" in stored.refused("POST", "/classes/NOPE/players", sam)[1]
     assert "cannot be empty" in stored.refused("POST", path, sam | {"name": " \u200b\x00 "})[1]
@@ -141,10 +146,13 @@ def test_what_is_hidden_is_in_no_reply_and_no_stream(stored):
 
 def test_a_students_stream_speaks_only_when_their_page_must_change(stored):
     klass = Class(stored, lesson="classic")
-    player, other = klass.join(), klass.join("Other")
+    player = klass.join()
+    other = klass.join("Other")
     with player.events(f"{klass.path}/me/events") as events:
         assert next(events)["step"] == 1
-        klass.seat(other, name="Renamed"), klass.set(locked=True), klass.set(step=4)
+        klass.seat(other, name="Renamed")
+        klass.set(locked=True)
+        klass.set(step=4)
         assert next(events)["games_left"] == 10
         klass.instructor.call("DELETE", klass.path)
         assert list(events) == []
@@ -178,7 +186,8 @@ def test_beliefs_are_set_against_behaviour(stored):
             player.post(f"{klass.path}/answers", answer=answer)
     klass.set(step=3)
     for player, switches in zip(players, (True, False, False, False), strict=True):
-        klass.play(player, switches), klass.play(player, True)
+        klass.play(player, switches)
+        klass.play(player, True)
     assert klass.stats()["steps"][0]["question"]["switch_wins"] is None
     klass.set(step=4)
     choice, chance = (step["question"] for step in klass.stats()["steps"][:2])
@@ -192,7 +201,8 @@ def test_beliefs_are_set_against_behaviour(stored):
 
 def test_homework_goes_at_each_students_pace_until_it_closes(stored):
     klass = Class(stored, steps=[{"kind": "play", "games": 1}, {"kind": "discuss"}], self_paced=True)
-    quick, slow = klass.join(), klass.join()
+    quick = klass.join()
+    slow = klass.join()
     assert quick.refused("PATCH", f"{klass.path}/me", {"step": 2})[0] == 409
     klass.play(quick)
     assert quick.call("PATCH", f"{klass.path}/me", {"step": 2})["show_results"]
@@ -229,7 +239,8 @@ def test_the_mystery_host_is_a_secret_from_everyone_until_revealed(stored):
 def test_a_rehearsal_never_mixes_with_real_results(stored):
     klass = Class(stored, lesson="knowledge")
     rehearsal = klass.instructor.post(f"{klass.path}/rehearsals")
-    teacher, path = stored.using(rehearsal["instructor_token"]), f"/classes/{rehearsal['code']}"
+    teacher = stored.using(rehearsal["instructor_token"])
+    path = f"/classes/{rehearsal['code']}"
     teacher.call("PATCH", path, {"step": 2})
     found = teacher.get(f"{path}/stats")
     assert (found["rehearsal"], found["players"], found["games"]) == (True, 30, 450)
@@ -263,7 +274,9 @@ def test_deleting_a_class_leaves_nothing(database_url):
     with Server(database_url) as server:
         klass = Class(Api(server), steps=[{"kind": "question"}, {"kind": "play"}])
         player = klass.join()
-        player.post(f"{klass.path}/answers", answer="stay"), klass.set(step=2), klass.play(player)
+        player.post(f"{klass.path}/answers", answer="stay")
+        klass.set(step=2)
+        klass.play(player)
         assert_tallies_equal_rows(database_url)
         klass.instructor.call("DELETE", klass.path)
         assert [table.name for table in tables.metadata.tables.values() if read_all(database_url, table)] == [
@@ -273,9 +286,11 @@ def test_deleting_a_class_leaves_nothing(database_url):
 
 
 def test_a_saved_lesson_is_edited_by_its_owner_and_reused_by_anyone(stored):
-    owner, other = stored.using(new_key()), stored.using(new_key())
+    owner = stored.using(new_key())
+    other = stored.using(new_key())
     saved = owner.post("/lessons", **stored.get("/lessons/bias")["lesson"])
-    path, reversed_lesson = f"/lessons/{saved['id']}", saved["lesson"] | {"steps": saved["lesson"]["steps"][::-1]}
+    path = f"/lessons/{saved['id']}"
+    reversed_lesson = saved["lesson"] | {"steps": saved["lesson"]["steps"][::-1]}
     klass = Class(other, lesson=saved["id"])
     assert other.refused("PUT", path, reversed_lesson)[0] == other.refused("DELETE", path)[0] == 403
     owner.call("PUT", path, reversed_lesson)
@@ -286,7 +301,8 @@ def test_a_saved_lesson_is_edited_by_its_owner_and_reused_by_anyone(stored):
 
 def test_fifty_fifty_is_a_half_and_an_answer_that_crosses_next_still_counts(stored):
     klass = Class(stored, steps=[{"kind": "question", "question": "chance"}, {"kind": "question"}, {"kind": "discuss"}])
-    slow, slower = klass.join(), klass.join()
+    slow = klass.join()
+    slower = klass.join()
     klass.set(step=2)
     slow.post(f"{klass.path}/answers", answer="50/50", step=1)
     assert slow.refused("POST", f"{klass.path}/answers", {"answer": "2/3", "step": 1})[0] == 409
@@ -305,8 +321,10 @@ def test_an_answer_is_not_given_away_before_it_is_asked_for_the_last_time(stored
 
 def test_in_homework_each_student_learns_the_host_at_their_own_discussion(stored):
     klass = Class(stored, lesson="mystery", self_paced=True)
-    done, playing = klass.join(), klass.join()
-    klass.set(show_results=True), klass.set(show_results=False)
+    done = klass.join()
+    playing = klass.join()
+    klass.set(show_results=True)
+    klass.set(show_results=False)
     for _ in range(3):
         klass.play(done)
     done.call("PATCH", f"{klass.path}/me", {"step": 2})

@@ -22,7 +22,8 @@ def test_a_reload_at_every_point_keeps_the_seat_and_the_deal(device, api):
     page = join(device(PHONE), klass.code, "Sam")
     page.reload()
     press(page, door(page, 2))
-    deal, seat = page.locator("#commitment").text_content(), page.url
+    deal = page.locator("#commitment").text_content()
+    seat = page.url
     page.goto(f"/join/{klass.code}")
     page.get_by_role("link", name="Continue as Sam").click()
     assert (page.locator("#commitment").text_content(), page.url) == (deal, seat)
@@ -43,6 +44,16 @@ def test_a_student_can_take_part_without_scripts(device, api):
     expect(page.locator("#seat")).to_contain_text("Switching won")
 
 
+def test_next_step_takes_what_is_in_the_box(device, api):
+    klass = Class(api, steps=[{"kind": "question", "question": "chance"}, {"kind": "discuss"}], self_paced=True)
+    page = join(device(PHONE), klass.code, "Sam")
+    answer([page], 1, "50")
+    page.get_by_label("Your answer").fill("3/4")
+    page.get_by_role("button", name="Next step").click()
+    expect(page.locator(".seat-bar")).to_contain_text("Step 2 of")
+    assert klass.stats()["steps"][0]["question"]["mean"] == 0.75
+
+
 SILENT = """window.EventSource = class {
   addEventListener(name, hear) { if (name === "ping" && !window.heard) hear((window.heard = true)); }
   close() {}
@@ -51,7 +62,8 @@ SILENT = """window.EventSource = class {
 
 @pytest.mark.parametrize("fault", ["blocked", "silent"])
 def test_a_page_catches_up_when_its_stream_is_blocked_or_goes_silent(device, api, fault):
-    klass, page = Class(api, lesson="classic"), device(PHONE)
+    klass = Class(api, lesson="classic")
+    page = device(PHONE)
     if fault == "silent":
         page.add_init_script(SILENT)
     else:
@@ -70,7 +82,8 @@ def test_every_screen_recovers_after_a_crash_and_after_a_503(device, sqlite_url)
         code = start_class(console)
         projector = console.context.new_page()
         projector.goto(f"/projector/{code}")
-        join(student, code, "Sam"), go_to(console, 4)
+        join(student, code, "Sam")
+        go_to(console, 4)
         press(student, door(student, 1))
         server.kill()
         door(student, 1).click()
@@ -102,7 +115,9 @@ def test_console_projector_and_six_test_students_share_one_browser(device):
 
 
 def test_the_console_comes_back_on_this_browser_and_on_another_by_its_link(device, server):
-    console, elsewhere, sent = device(), device(), []
+    console = device()
+    elsewhere = device()
+    sent = []
     code = start_class(console, title="<b>Tuesday</b>")
     link = secret_links(console)[0]
     console.goto("/teach")
@@ -148,7 +163,8 @@ def test_a_removed_student_stays_out_until_readmitted_and_a_seat_can_move(device
 
 
 def test_inside_a_course_pages_frame_a_new_tab_is_offered(device, server, tmp_path):
-    klass, page = Class(Api(server)), device()
+    klass = Class(Api(server))
+    page = device()
     frame = f'<iframe width="400" height="600" src="http://{NAME}:{server.port}/join/{klass.code}"></iframe>'
     (tmp_path / "index.html").write_text(frame)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as course:
@@ -247,7 +263,9 @@ def test_the_instructor_never_wipes_what_a_student_is_typing_or_reading(device, 
 def test_every_chart_of_every_ready_lesson_fits_the_projector(device, api, lesson):
     real = Class(api, lesson=lesson, title="A long title, such as a department gives to a course")
     made = real.instructor.post(f"{real.path}/rehearsals")
-    teacher, path, page = api.using(made["instructor_token"]), f"/classes/{made['code']}", device()
+    teacher = api.using(made["instructor_token"])
+    path = f"/classes/{made['code']}"
+    page = device()
     for number in range(1, len(library.ready()[lesson].steps) + 1):
         teacher.call("PATCH", path, {"step": number})
     assert all(step["done"] == 30 for step in teacher.get(f"{path}/stats")["steps"] if step["kind"] != "discuss")

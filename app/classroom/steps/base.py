@@ -46,6 +46,11 @@ class ExportedAnswer(NamedTuple):
     answer: str | float
 
 
+class BotMind(NamedTuple):
+    knew_the_game: bool
+    is_convinced: bool  # has come round, for now, to the right answer
+
+
 class Step(Spec):
     kind: Annotated[Kind, Word]
     title: Annotated[str, line(MAX_TITLE, least=0)] = ""
@@ -108,13 +113,13 @@ class Step(Spec):
 
     # A kind that takes answers has these three too.
 
-    def read_answer(self, raw: object) -> str:
+    def read_answer(self, raw: object, /) -> str:
         """As it is to be stored. A ValueError says what to give instead."""
         raise NotImplementedError
 
     def export_answer(self, answer: str) -> ExportedAnswer:
         raise NotImplementedError
 
-    def bot_answer(self, *, knew_the_game: bool, is_convinced: bool) -> str:
+    def bot_answer(self, bot: BotMind, /) -> str:
         """What a stand-in student says in a rehearsal."""
         raise NotImplementedError

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
 from app.classroom import opinions, questions
-from app.classroom.steps.base import ExportedAnswer, Step
+from app.classroom.steps.base import BotMind, ExportedAnswer, Step
 from app.core.rules import Rules
 from app.play.records import RANDOM
 
@@ -47,7 +47,7 @@ class QuestionStep(Step):
     def add_results(self, summary: "StepResults", overview: "Overview", /) -> "StepResults":
         return replace(summary, question=opinions.sum_up(overview, summary.step))
 
-    def read_answer(self, raw: object) -> str:
+    def read_answer(self, raw: object, /) -> str:
         if self.options:
             return questions.read_option(self.options, raw)
         return str(questions.read_chance(raw))
@@ -57,12 +57,12 @@ class QuestionStep(Step):
             return ExportedAnswer(self.question, answer)
         return ExportedAnswer(self.question, float(Fraction(answer)))
 
-    def bot_answer(self, *, knew_the_game: bool, is_convinced: bool) -> str:
+    def bot_answer(self, bot: BotMind, /) -> str:
         if self.question == "seen_before":
-            return "yes" if knew_the_game else "no"
+            return "yes" if bot.knew_the_game else "no"
 
         guess = RANDOM.choice(_NEWCOMERS_GUESSES)
-        if is_convinced and (truth := opinions.switch_wins(self.rules)):
+        if bot.is_convinced and (truth := opinions.switch_wins(self.rules)):
             guess = truth.value
 
         if self.question == "chance":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from app.classroom.progress import Standing
@@ -52,7 +53,12 @@ class Seat:
 
 
 def path(standing: Standing) -> str:
-    return urls.seat(standing.klass.code, standing.player.id)
+    return _path(standing.klass.code, standing.player.id)
+
+
+@lru_cache(maxsize=4096)
+def _path(code: str, player_id: str) -> str:
+    return urls.seat(code, player_id)
 
 
 def _with_game(seat_path: str, game_id: str | None) -> str:

@@ -24,7 +24,7 @@ class OnPhone(NamedTuple):
 
 
 class StepView(Generic[StepType]):
-    template: ClassVar[str]  # with the macros `phone(content, seat, form)` and `editor(row, form)`
+    template: ClassVar[str]  # with the macros `editor(row, form)` and, if it has content, `phone(content, seat, form)`
     add_label: ClassVar[str]  # the editor's button
     text_fields: ClassVar[tuple[str, ...]] = ()  # those of its own that the editor takes as they are typed
     starts_with: ClassVar[dict[str, str]] = {}  # what is filled in when the step is added
