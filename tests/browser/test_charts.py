@@ -1,6 +1,7 @@
 """Charts with the worst labels, as Chromium lays them out."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 
@@ -10,6 +11,7 @@ from app.core.rules import Rules
 from app.core.seen import Seen
 from app.pages import assets, render
 from app.pages.charts.game_tree import game_tree
+from app.pages.charts.odds import working
 from app.pages.charts.shapes import Axis, Bar, Bars, Crowd, Dots, Plot, Series, Table, share_axis
 from tests.browser.fixtures import LAPTOP, PHONE
 
@@ -113,3 +115,13 @@ def test_every_dot_is_one_size_whatever_the_limit_on_height(show, per_row, limit
     page = show(Dots("Dots", crowds, per_row=per_row), LAPTOP, more_styles=f".dots .chart {{ max-height: {limit} }}")
     scales = page.locator(".dot.lit").evaluate_all("dots => dots.map((dot) => dot.getScreenCTM().a)")
     assert scales == pytest.approx([scales[0]] * 4, rel=0.01)
+
+
+def test_on_a_phone_the_bayes_tables_headings_stand_apart_and_fit(show):
+    table = working(posterior(Rules(), Seen(1, (3,)))).table
+    page = show(table, PHONE)
+    boxes = page.evaluate(BOXES)
+    headings = [[box for box in boxes if box["text"] == column] for column in table.columns]
+    for before, after in pairwise(headings):
+        assert min(box["left"] for box in after) - max(box["right"] for box in before) >= 8
+    assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
