@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from app.pages.forms import Form
 from app.pages.learn.chapters import CHAPTERS
 from tests.clients import Visitor
 
@@ -224,3 +225,9 @@ def test_a_prediction_can_be_tried_again_without_undoing_the_chapter(visitor, sl
 def test_a_damaged_cookie_keeps_what_can_be_read(visitor):
     contents = visitor.get("/learn", headers={"Cookie": "chapters=habits.9_bayes.1_%%_.x"})
     assert "1 of 9 done" in contents.text
+
+
+@pytest.mark.parametrize(("bias", "preset"), [("1/2", "classic"), ("1", "crawl"), ("3/4", None)])
+def test_a_bias_that_the_chapter_names_links_to_that_host(bias, preset):
+    links = CHAPTERS["habits"].explore(Form({"bias": bias}))["links"]
+    assert links.play.host.preset == preset

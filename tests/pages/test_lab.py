@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from app.core.rules import CLASSIC, Rules
+from app.pages.lab.answer import work_out
 from app.pages.lab.game_theory import read_stays
 from app.pages.lab.views import VIEWS
 from tests.clients import Visitor
@@ -257,3 +258,10 @@ def test_equal_cells_or_columns_become_a_sentence_and_still_download(analyst, ad
     figure = re.search(rf'<figure id="figure-{name}".*?</figure>', analyst.open(f"/lab/{address}").html, re.DOTALL)[0]
     assert re.findall(r"<(\w+)", figure) == ["figure", "figcaption", "p"]
     assert analyst.visitor.get(f"/lab/{address}&download={name}.csv").status_code == 200
+
+
+def test_a_simulation_marks_every_bad_field_at_once():
+    typed = {"strategy": "stay, switch", "games": "many", "pick": "9", "seed": "-1"}
+    answer = work_out("simulation", typed, quick=True)
+    assert list(answer.form.errors) == list(typed)
+    assert answer.findings is None

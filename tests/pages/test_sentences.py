@@ -122,6 +122,14 @@ def test_the_players_own_door_is_told_however_unlikely():
     assert told.table.rows[-1][0] == "Door 60"
 
 
+def test_one_last_door_is_named_and_only_several_are_left_out():
+    five_shut = panel({"doors": 6, "prior": [7, 5, 3, 2, 11, 13]}, Seen(1, (3,)))
+    assert five_shut.counts.endswith("10 behind door 4; 55 behind door 5; and 65 behind door 6.")
+
+    six_shut = panel({"doors": 7, "prior": [7, 5, 3, 2, 11, 13, 17]}, Seen(1, (3,)))
+    assert six_shut.counts.endswith("Any others have it behind another door.")
+
+
 @pytest.mark.parametrize(
     ("host", "seen", "heading"),
     [
@@ -175,6 +183,10 @@ def test_certainty_is_said_in_words(host, seen, verdict):
 )
 def test_numbers_at_the_edges(written, expected):
     assert written == expected
+
+
+def test_every_preset_is_named_and_described():
+    assert set(PRESETS) == set(hosts.HOST_NAMES) == set(hosts.HOSTS)
 
 
 def test_each_host_has_one_name_and_the_papers_names_are_credited():
