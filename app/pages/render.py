@@ -52,15 +52,11 @@ def environment(prefix: str) -> Environment:
 
     addresses = urls.Public(prefix)
 
-    def url(path: str, /, *rules: Any, **values: object) -> str:
-        return addresses.public(forms.link(path, *rules, **values) if rules or values else path)
-
     def asset(name: str) -> str:
         return addresses.public(assets.address(name))
 
     templates.globals.update(
         urls=addresses,
-        url=url,
         asset=asset,
         f=formats,
         words=words,

@@ -150,13 +150,18 @@ def test_statistics_update_live_and_a_history_can_be_taken_and_erased(device, se
     assert Api(server).get("/stats", rules='{"doors":7}')["games"] == 0
 
 
-def test_the_first_page_is_at_most_40_kb_as_sent(device):
-    page, sent = device(), []
-    page.on("requestfinished", lambda request: sent.append(request))
+def test_the_first_page_is_under_32_kb_as_sent(device):
+    page = device()
+    sent = []
+
+    def note(request):
+        sent.append(request)
+
+    page.on("requestfinished", note)
     page.goto("/", wait_until="networkidle")
     sizes = [sum(request.sizes()[part] for part in ("responseBodySize", "responseHeadersSize")) for request in sent]
     assert len(sizes) >= 5
-    assert sum(sizes) <= 40_000
+    assert sum(sizes) < 32_000
 
 
 def test_the_api_reference_needs_no_other_site(device):

@@ -106,7 +106,11 @@ def test_two_quick_presses_in_the_bayes_chapter_both_count_and_keep_the_focus(de
     page = device()
     page.goto("/learn/bayes?guess=1")
     held = []
-    page.route("**/learn/bayes?*", lambda route: held.append(route), times=1)
+
+    def hold(route):
+        held.append(route)
+
+    page.route("**/learn/bayes?*", hold, times=1)
     door(page, 1).click()
     door(page, 2).click()
     held[0].continue_()

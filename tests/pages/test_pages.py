@@ -6,7 +6,7 @@ import pytest
 
 from app.core.game import deal, pick
 from app.core.rules import CLASSIC
-from app.pages import forms
+from app.pages import forms, urls
 from app.pages.forms import Form
 from app.pages.game import stage
 from app.pages.lab.views import VIEWS
@@ -73,16 +73,16 @@ def test_no_form_gives_a_500(visitor, api):
 def test_every_rule_set_can_be_played_and_explained(visitor):
     for seed in range(150):
         rules = random_rules(seed, 8)
-        page = visitor.get(forms.link("/", rules))
+        page = visitor.get(urls.game(rules=rules))
         while 'id="again"' not in page.text:
             doors = re.findall(r'name="door" value="(\d+)" aria-label="[^"]*">', page.text)
             page = visitor.submit(page, "/play", door=doors[seed % len(doors)])
             assert page.status_code == 200
         assert "games like yours" in page.text
-        assert visitor.get(forms.link("/stats", rules, who="me")).status_code == 200
+        assert visitor.get(urls.stats(rules=rules, who="me")).status_code == 200
         for view in VIEWS:
             refusable = view in ("game-theory", "information", "simulation")
-            assert visitor.get(forms.link(f"/lab/{view}", rules, pick=2)).status_code in (
+            assert visitor.get(urls.lab_view(view, rules=rules, pick=2)).status_code in (
                 (200, 422) if refusable else (200,)
             ), rules
 
@@ -127,8 +127,8 @@ def test_names_and_titles_stay_text(visitor, api):
     others = [
         "/teach",
         f"{console.url.path}/summary",
-        forms.link("/lab/bayes", **bayes),
-        forms.link("/lab/bayes", download="posterior.svg", **bayes),
+        urls.lab_view("bayes", **bayes),
+        urls.lab_view("bayes", download="posterior.svg", **bayes),
     ]
     for page in (seat, console, projector, *map(visitor.get, others)):
         assert "<i>" not in page.text

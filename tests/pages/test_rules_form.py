@@ -8,7 +8,7 @@ import pytest
 from app.core.errors import Invalid
 from app.core.rules import PRESETS, Rules
 from app.core.spec import parse_rules
-from app.pages import forms, render
+from app.pages import forms, render, urls
 from app.pages.forms import Form
 from tests.core.cases import random_rules
 
@@ -190,7 +190,7 @@ def test_an_error_is_at_a_field_in_sight(prefix, query, field):
 def test_any_rules_survive_their_link_the_form_and_the_labs_address():
     for seed in range(150):
         rules = random_rules(seed)
-        screen = Screen("", urlsplit(forms.link("/", rules)).query)
+        screen = Screen("", urlsplit(urls.game(rules=rules)).query)
         assert screen.rules == rules
         assert screen.send() == rules
         assert forms.rules_from(Form(screen.form.shared)) == rules
@@ -200,7 +200,7 @@ def test_any_rules_survive_their_link_the_form_and_the_labs_address():
 def test_an_address_stays_short(query):
     screen = Screen("", query)
     screen.send()
-    assert urlsplit(forms.link("/", screen.rules)).query == query
+    assert urlsplit(urls.game(rules=screen.rules)).query == query
     assert screen.form.shared == dict(parse_qsl(query))
 
 
