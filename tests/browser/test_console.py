@@ -47,9 +47,10 @@ def fits(page):
     }""")
 
 
-def test_six_groups_with_long_names_fit_the_projector(device, api):
+@pytest.mark.parametrize("count", [2, 6])
+def test_groups_with_long_names_fit_the_projector(device, api, count):
     page = device()
-    code, _ = rehearse_to_the_end(api, page, steps=CROWDED)
+    code, _ = rehearse_to_the_end(api, page, steps=[CROWDED[0] | {"groups": GROUPS[:count]}, CROWDED[1]])
     page.goto(f"/projector/{code}")
     expect(page.locator("figcaption")).to_contain_text("Switching would have won")
     assert fits(page)

@@ -138,3 +138,12 @@ def test_the_console_offers_a_chart_for_every_group_or_for_none(new_room):
     for student in (room.join(), room.join()):
         work_until(room, student, 3)
     assert [chart.key for chart in charts.main(room.results, 3)] == ["2.groups", "2.why.1.2", "2.why.2.2"]
+
+
+def test_a_discussion_takes_its_steps_in_the_lessons_order_back_to_the_last_discussion(new_room):
+    play = {"kind": "play", "games": 1}
+    discuss = {"kind": "discuss"}
+    room = new_room(steps=[play, discuss, play, play, play, discuss, discuss])
+    work_until(room, room.join(), 7)
+    shown = charts.for_step(room.results, 7)
+    assert [chart.step for chart in shown if chart.kind is Kind.STAY_OR_SWITCH] == [3, 4, 5]

@@ -68,7 +68,7 @@ def test_a_skipped_step_can_be_finished_later_for_full_participation(homework, s
 def test_going_on_from_a_step_returned_to_leads_to_ones_own_place(skipper):
     skipper.go_to(2)
     assert skipper.go_to(3).number == 4
-    assert skipper.standing.unfinished_steps == [2]
+    assert (skipper.standing.unfinished_steps, skipper.standing.next_step) == ([2], None)
 
 
 def test_going_back_never_reopens_a_question(skipper):

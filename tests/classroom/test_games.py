@@ -90,7 +90,7 @@ def test_a_players_counts_keep_each_outcome_and_the_first_free_choice(new_room):
     played = sam.play(switch=False) + sam.play(2)
     counts = {"games": 3, "stay": 1, "stay_wins": 0, "switch": 2, "switch_wins": 2, "switched_first": 0}
     assert sam.player.in_step(1) == counts
-    assert [game.record.ordinal for game in played] == [1, 2, 3]
+    assert [game.record.ordinal for game in [*played, sam.pick()]] == [1, 2, 3, 0]
 
 
 @pytest.mark.parametrize("groups", [2, 3, 6])

@@ -71,7 +71,7 @@ def test_a_removed_student_keeps_their_games_and_can_act_only_once_readmitted(ne
 
     room.change_seat(sam, removed=False)
     sam.play()
-    assert (sam.player.name, sam.player.games) == ("Samuel", 2)
+    assert (sam.player.name, sam.player.games, sam.standing.can_act) == ("Samuel", 2, True)
 
 
 def test_a_students_page_is_cued_only_by_a_real_change(new_room):
