@@ -209,3 +209,13 @@ def entropy_curves(points: int) -> float:
 def renumbering(opened: int) -> float:
     """Numbering one game's doors in the order that they come up."""
     return 5 + opened / 2
+
+
+def counting_games(games: int) -> float:
+    """Finding which accounts of games are the same."""
+    return games * 2
+
+
+def checking_a_game(rules: Rules) -> float:
+    """Checking one outside account of a game."""
+    return 20 + rules.stages

@@ -2,8 +2,6 @@
 
 
 class Refusal(Exception):
-    status = 400
-
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message, field)
         self.message = message
@@ -14,23 +12,23 @@ class Refusal(Exception):
 
 
 class Unauthorized(Refusal):
-    status = 401
+    """The caller has not shown who they are."""
 
 
 class Forbidden(Refusal):
-    status = 403
+    """The caller is known, and may not do this."""
 
 
 class NotFound(Refusal):
-    status = 404
+    """What was named does not exist."""
 
 
 class OutOfTurn(Refusal):
-    status = 409
+    """A sound request, at the wrong moment."""
 
 
 class Invalid(Refusal):
-    status = 422
+    """The request itself must change."""
 
 
 class Impossible(Invalid):
@@ -38,12 +36,12 @@ class Impossible(Invalid):
 
 
 class TooMuchWork(Invalid):
-    pass
+    """It would overrun a budget of work."""
 
 
 class TooMany(Refusal):
-    status = 429
+    """The caller has reached a limit."""
 
 
 class Unavailable(Refusal):
-    status = 503
+    """The server cannot do it just now."""

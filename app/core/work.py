@@ -10,7 +10,6 @@ from typing import TypeVar
 from app.core import budgets
 
 T = TypeVar("T")
-REQUEST_STEPS = budgets.REQUEST
 
 
 @dataclass
