@@ -4,7 +4,7 @@ import pytest
 
 from app.core import explanation
 from app.core.posterior import posterior
-from app.core.rules import CLASSIC, DIE_ROLL
+from app.core.rules import CLASSIC
 from app.core.seen import Seen
 from app.core.spec import parse_rules
 from tests.core.cases import brute_posterior, play_at_random, random_rules
@@ -75,8 +75,9 @@ def test_many_alike_doors_share_a_row_and_their_likelihoods_are_relative():
 
 
 def test_the_odds_set_the_likeliest_other_door_against_the_one_held():
-    odds = explanation.odds_form(posterior(DIE_ROLL, Seen(1, (2,))))
-    assert odds == explanation.OddsForm(doors=(3, 1), prior=(1, 3), likelihood=(2, 1), posterior=(2, 3))
+    rules = parse_rules({"doors": 4, "prior": [5, 1, 1, 2]})
+    odds = explanation.odds_form(posterior(rules, Seen(1, (2,))))
+    assert odds == explanation.OddsForm(doors=(4, 1), prior=(2, 5), likelihood=(3, 2), posterior=(3, 5))
 
 
 @pytest.mark.parametrize("every_move", [False, True])

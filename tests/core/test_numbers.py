@@ -15,6 +15,12 @@ def test_a_quarter_however_it_is_typed(typed):
     assert numbers.number(typed) == Fraction(1, 4)
 
 
+def test_a_number_has_at_most_60_digits():
+    assert numbers.number("9" * 60) == 10**60 - 1
+    with pytest.raises(ValueError, match="at most 60 digits"):
+        numbers.number(10**60)
+
+
 def test_a_decimal_is_exact():
     assert numbers.number(0.1) == Fraction(1, 10)
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from app.core import game as games
+from app.core import max_entropy
 from app.core.errors import Impossible, Invalid, TooMuchWork
 from app.core.host import door_weights
 from app.core.observations import first_few
@@ -78,6 +79,11 @@ def test_the_maximum_entropy_host_leaves_the_pick_at_its_prior():
 
         found = posterior(rules, next(play_at_random(rules, rng, pick)).seen)
         assert found.fractions[pick - 1] == rules.prior_of(pick), rules
+
+
+def test_doors_that_cannot_hide_the_car_share_the_places_left_shut():
+    rules = parse_rules({"doors": 5, "opens": 2, "prior": [1, 1, 0, 0, 0]})
+    assert max_entropy.left_shut(rules, pick=1) == [0, 1, Fraction(1, 3), Fraction(1, 3), Fraction(1, 3)]
 
 
 def test_a_thousand_doors_stay_exact():

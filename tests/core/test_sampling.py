@@ -40,7 +40,7 @@ def test_uneven_weights_are_worth_fewer_samples():
 
 def test_the_error_falls_as_the_root_of_the_samples():
     errors = dict(sample(posterior(CLASSIC, Seen(1, (2,))), "rejection", 20_000, seed=1).errors)
-    assert (min(errors), max(errors)) == (1, 1000)
+    assert list(errors) == [1, 2, 3, 6, 10, 18, 32, 56, 100, 178, 316, 562, 1000]
     for size in (100, 1000):
         deviation = math.sqrt(2 / 9 / (size / 2))
         assert errors[size] == pytest.approx(deviation * math.sqrt(2 / math.pi), rel=0.35)
