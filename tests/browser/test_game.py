@@ -125,7 +125,8 @@ def test_settings_go_into_the_address_and_errors_stand_beside_their_field(device
 
 
 def test_autoplay_is_not_counted(device, api):
-    page, before = device(reduced_motion="reduce"), api.get("/stats")["games"]
+    page = device(reduced_motion="reduce")
+    before = api.get("/stats")["games"]
     page.goto("/")
     page.get_by_role("button", name="Always switch").click()
     expect(page.locator("#autoplay")).to_contain_text(re.compile(r"won 6\d[.\d]*% of 10,000 games"))

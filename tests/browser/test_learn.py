@@ -25,7 +25,8 @@ ACTIVITIES = {
 
 @pytest.mark.parametrize("slug", CHAPTERS)
 def test_each_chapter_asks_for_a_prediction_and_gives_something_to_do(device, slug):
-    (answer, act, words), page = ACTIVITIES[slug], device(PHONE, color_scheme="dark" if len(slug) % 2 else "light")
+    answer, act, words = ACTIVITIES[slug]
+    page = device(PHONE, color_scheme="dark" if len(slug) % 2 else "light")
     page.goto("/learn")
     page.get_by_role("link", name=CHAPTERS[slug].title).click()
     expect(page.locator("#onward")).to_have_count(0)
@@ -77,7 +78,8 @@ def test_the_mystery_host(device, lineup):
 def test_a_chart_follows_its_slider_during_the_drag(device):
     page = device()
     page.goto("/learn/habits?guess=1")
-    box, asked = page.get_by_role("slider").bounding_box(), []
+    box = page.get_by_role("slider").bounding_box()
+    asked = []
     page.on("request", asked.append)
     page.mouse.move(box["x"] + box["width"] * 0.75, box["y"] + 10)
     page.mouse.down()

@@ -50,7 +50,8 @@ def test_no_query_gives_a_500(visitor, path):
 
 
 def test_no_form_gives_a_500(visitor, api):
-    klass, rng = Class(api, steps=[{"kind": "play"}, {"kind": "question", "question": "chance"}]), random.Random(1)
+    klass = Class(api, steps=[{"kind": "play"}, {"kind": "question", "question": "chance"}])
+    rng = random.Random(1)
     seat = visitor.submit(visitor.get("/join"), "/join", code=klass.code, name="Sam")
     console = visitor.post(f"/teach/{klass.code}/open", data={"token": klass.instructor.token})
     started = [visitor.post(path, data={}) for path in ("/mystery", "/host", "/lessons")]
@@ -88,7 +89,8 @@ def test_every_rule_set_can_be_played_and_explained(visitor):
 
 
 def test_a_game_in_hand_looks_the_same_wherever_the_car_is(visitor):
-    pages, cars = set(), set()
+    pages = set()
+    cars = set()
     for _ in range(60):
         page = visitor.submit(visitor.get("/"), "/play", door=1)
         if "I opened door 2" in page.text:
@@ -101,7 +103,8 @@ def test_a_game_in_hand_looks_the_same_wherever_the_car_is(visitor):
 
 
 def test_the_stage_never_depends_on_a_hidden_car():
-    rng, stages = random.Random(1), {}
+    rng = random.Random(1)
+    stages = {}
     for _ in range(50):
         game = pick(deal(CLASSIC, rng), 1, rng)
         shown = stage.for_game(CLASSIC, game, None)
