@@ -1,5 +1,6 @@
 import pytest
 
+from app.core import canonical
 from app.core.errors import Invalid
 from app.core.rules import CLASSIC, PRESETS
 from app.core.spec import parse_host, parse_rules
@@ -49,3 +50,10 @@ def test_rules_that_make_no_game_name_the_field_to_change(document, field):
 def test_a_misspelt_field_gets_a_suggestion():
     with pytest.raises(Invalid, match=r"“door” is not a field here\. Did you mean “doors”\? The fields are doors, "):
         parse_rules({"door": 3})
+
+
+def test_stored_rules_spell_out_the_settings_that_are_not_at_their_default():
+    rules = parse_rules({"doors": 4, "opens": [1, 1], "host": {"knows": "7/10", "prefers": [1, 2, 3, 4]}})
+    stored = '{"doors":4,"host":{"knows":"7/10","prefers":[1,2,3,4]},"opens":[1,1]}'
+    assert canonical.text(rules) == stored
+    assert canonical.read(stored) == rules

@@ -184,3 +184,12 @@ def test_priors_that_miss_100_percent_can_be_mended_either_way():
 @pytest.mark.parametrize("priors", [["5%", "94%"], ["0.1%", "99%"], ["60%", "60%"], ["50%", "0"]])
 def test_rounding_excuses_no_missing_hypothesis(priors):
     assert "not 100%" in refusal(read_priors, priors)
+
+
+def test_many_rounded_priors_still_miss_by_no_more_than_one_percent():
+    assert "add up to 98%" in refusal(read_priors, ["14%"] * 7)
+
+
+def test_a_message_quotes_at_most_30_characters():
+    assert refusal(numbers.number, "x" * 30).startswith(f"“{'x' * 30}”")
+    assert refusal(numbers.number, "x" * 31).startswith(f"“{'x' * 30}…”")
