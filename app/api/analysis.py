@@ -2,14 +2,14 @@
 
 import secrets
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from fastapi import Request
 from pydantic import Field, PlainValidator
 
 from app.api import common
-from app.core import bayes, explanation, inference, information
+from app.core import bayes, costs, explanation, inference, information
 from app.core.analysis import Analysis, analyse
 from app.core.chance import Chance
 from app.core.equilibrium import Equilibrium, equilibrium, held_to, least_telling
@@ -38,7 +38,7 @@ class PosteriorRequest(HasRules):
     opened: DoorList = Field((), description="The doors opened so far, in order.")
     held: DoorList = Field((), description="The door held after each decision so far. Any left out are stays.")
     offered: bool = True
-    spoiled: bool = Field(False, description="The last door opened showed a car.")
+    spoiled: bool = Field(default=False, description="The last door opened showed a car.")
     method: Annotated[Literal["exact", "rejection", "importance"], Word] = "exact"
     samples: Annotated[int, whole(1, MAX_SAMPLES)] = 10_000
     seed: Seed | None = None
@@ -68,15 +68,24 @@ class PosteriorReply:
 
 
 def _posterior(body: PosteriorRequest, seed: int) -> PosteriorReply:
-    found = posterior(body.rules, observe(body.rules, body.pick, body.opened, body.held, body.offered, body.spoiled))
-    chances, evidence, sampled = found.chances, Chance.of(found.evidence, found.likelihoods.exact), None
-    if body.method != "exact":
-        drawn = sample(found, body.method, body.samples, seed)
-        chances, evidence = drawn.posterior, drawn.evidence
-        sampled = Sampled(body.samples, drawn.kept, drawn.effective, seed, drawn.errors)
-    log2, likelihood = log2_ratio(*found.evidence.as_integer_ratio()), explanation.relative_likelihoods(found)
-    bits = found.entropy_bits, found.gain_bits
-    return PosteriorReply(chances, evidence, log2, *bits, found.likeliest, likelihood, sampled)
+    seen = observe(body.rules, body.pick, body.opened, body.held, offered=body.offered, spoiled=body.spoiled)
+    exact = posterior(body.rules, seen)
+    reply = PosteriorReply(
+        posterior=exact.chances,
+        evidence=Chance.of(exact.evidence, exact.likelihoods.exact),
+        evidence_log2=log2_ratio(*exact.evidence.as_integer_ratio()),
+        entropy_bits=exact.entropy_bits,
+        information_gain_bits=exact.gain_bits,
+        likeliest=exact.likeliest,
+        likelihood=explanation.relative_likelihoods(exact),
+        sampling=None,
+    )
+    if body.method == "exact":
+        return reply
+
+    drawn = sample(exact, body.method, body.samples, seed)
+    sampling = Sampled(body.samples, drawn.kept, drawn.effective, seed, drawn.errors)
+    return replace(reply, posterior=drawn.posterior, evidence=drawn.evidence, sampling=sampling)
 
 
 @router.post("/posterior")
@@ -128,9 +137,13 @@ class Replies:
 
 
 def _replies(body: RepliesRequest) -> Replies:
-    held = held_to(body.rules, check_door(body.rules, body.pick, "pick"), tuple(body.stays or ()))
-    value = equilibrium(least_telling(body.rules), body.pick).value
-    return Replies(analyse(body.rules, body.pick).win.best, value, Chance.of(held))
+    pick = check_door(body.rules, body.pick, "pick")
+    held = held_to(body.rules, pick, tuple(body.stays or ()))
+    return Replies(
+        from_max_entropy_host=equilibrium(least_telling(body.rules), pick).value,
+        player_takes=analyse(body.rules, pick).win.best,
+        host_holds_player_to=Chance.of(held),
+    )
 
 
 @router.post("/best-replies")
@@ -164,7 +177,8 @@ class SimulationRequest(HasRules):
 @router.post("/simulations")
 async def run_a_simulation(request: Request, body: SimulationRequest = SimulationRequest()) -> Simulation:
     """The same request with the same seed gives the same counts."""
-    picks, plan = pick_weights(body.rules, body.pick), body.strategy.plan(body.rules)
+    picks = pick_weights(body.rules, body.pick)
+    plan = body.strategy.plan(body.rules)
     return await analyst(request).run(simulate, body.rules, picks, plan, body.games, _seed(body.seed))
 
 
@@ -193,22 +207,30 @@ class InferenceReply:
     bias: inference.BiasEstimate | None
 
 
+def _checked_history(body: InferenceRequest) -> Counter[inference.Finished]:
+    spend(costs.counting_games(len(body.games)))
+    history = Counter[inference.Finished]()
+    for game, count in Counter(body.games).items():
+        spend(costs.checking_a_game(body.rules))
+        try:
+            finished = inference.finished_game(
+                body.rules, pick=game.pick, offered=game.offered, opened=game.opened, held=game.held, cars=game.cars
+            )
+        except Invalid as error:
+            raise Invalid(error.message, f"games.{body.games.index(game)}.{error.field}") from None
+        history[finished] += count
+    return history
+
+
 def _infer(body: InferenceRequest) -> InferenceReply:
     hosts = [with_host(body.rules, host, f"candidates.{index}") for index, host in enumerate(body.candidates)]
     if body.prior and len(body.prior) != len(hosts):
         raise Invalid(f"Give {len(hosts)} weights, one for each candidate.", "prior")
-    spend(len(body.games) * 2)
-    history = Counter[inference.Finished]()
-    for game, count in Counter(body.games).items():
-        spend(20 + body.rules.stages)
-        try:
-            history[
-                inference.finished_game(body.rules, game.pick, game.offered, game.opened, game.held, game.cars)
-            ] += count
-        except Invalid as error:
-            raise Invalid(error.message, f"games.{body.games.index(game)}.{error.field}") from None
+
+    history = _checked_history(body)
     belief = inference.infer(hosts, history, body.prior)
-    return InferenceReply(belief.chances, inference.estimate_bias(history) if body.rules.doors == 3 else None)
+    bias = inference.estimate_bias(history) if body.rules.doors == 3 else None
+    return InferenceReply(belief.chances, bias)
 
 
 @router.post("/host-inference")
@@ -233,5 +255,5 @@ class BayesReply:
 
 @router.post("/bayes")
 async def apply_bayes_rule(request: Request, body: BayesRequest) -> BayesReply:
-    found = await analyst(request).run(bayes.update, body.prior, body.likelihood)
-    return BayesReply([Chance.of(each) for each in found.posterior], Chance.of(found.evidence))
+    update = await analyst(request).run(bayes.update, body.prior, body.likelihood)
+    return BayesReply([Chance.of(chance) for chance in update.posterior], Chance.of(update.evidence))

@@ -133,6 +133,17 @@ def sampling(rules: Rules, opened: int, samples: int) -> float:
     return fixed + samples * per_sample + placings * per_placing
 
 
+def listing_moves(rules: Rules, listed: int) -> float:
+    """The host's first moves, for the first few placings."""
+    return listed * rules.doors * 2
+
+
+def forward_samples(rules: Rules, samples: int) -> float:
+    """Each door that is opened is chosen from all of them, which is cheaper for a host who chooses evenly."""
+    per_door = 0.3 if rules.chooses_evenly else 1
+    return samples * rules.doors * rules.opens[0] * per_door
+
+
 # --- The walk over a whole game. A case is a placing of the cars, with whether the host knows it.
 
 

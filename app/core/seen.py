@@ -56,7 +56,7 @@ def check_door(rules: Rules, door: int, field: str) -> int:
 
 
 def observe(
-    rules: Rules, pick: int, opened: Doors = (), held: Doors = (), offered: bool = True, spoiled: bool = False
+    rules: Rules, pick: int, opened: Doors = (), held: Doors = (), *, offered: bool = True, spoiled: bool = False
 ) -> Seen:
     """Check an outside account of a game. Decisions that it leaves out are taken to be stays."""
     told = Seen(pick, opened, held, offered, spoiled)

@@ -106,7 +106,7 @@ def _read_doors(rules: Rules, form: Form, name: str) -> Doors:
 
 
 def _checked(rules: Rules, told: Seen) -> tuple[Seen, Posterior]:
-    seen = observe(rules, told.pick, told.opened, told.held, told.offered, told.spoiled)
+    seen = observe(rules, told.pick, told.opened, told.held, offered=told.offered, spoiled=told.spoiled)
     if seen.offered and not seen.opened:
         # A pick alone tells nothing, since it is not yet known whether an offer comes.
         return seen, posterior(rules, None)

@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from app.core import budgets, explanation
+from app.core import budgets, costs, explanation
 from app.core import game as games
 from app.core.chance import Chance
 from app.core.errors import Invalid
@@ -79,19 +79,9 @@ def compare(exact: Posterior, seen: Seen, samples: int, seed: int) -> Findings:
     return findings
 
 
-def _listing_cost(rules: Rules) -> int:
-    return _MOST_LISTED * rules.doors * 2
-
-
-def _forward_cost(rules: Rules) -> float:
-    """Each door that is opened is chosen from all of them, which is cheaper for a host who chooses evenly."""
-    per_door = 0.3 if rules.chooses_evenly else 1
-    return _FORWARD_SAMPLES * rules.doors * rules.opens[0] * per_door
-
-
 def _conditional(rules: Rules, pick: int) -> Table:
     """The host's node of the network: the chance of each first move, for each placing of the cars."""
-    spend(_listing_cost(rules))
+    spend(costs.listing_moves(rules, _MOST_LISTED))
     places = [cars for cars, _ in islice(placings(rules), _MOST_LISTED + 1)]
     moves = {cars: explanation.first_moves(rules, pick, cars, _MOST_LISTED) for cars in places[:_MOST_LISTED]}
     every_move = moves[places[0]]
@@ -117,7 +107,7 @@ def _move_heading(door: int | None) -> str:
 
 
 def _forward(rules: Rules, seen: Seen, seed: int) -> Table:
-    spend(_forward_cost(rules))
+    spend(costs.forward_samples(rules, _FORWARD_SAMPLES))
     rng = Random(seed)
     rows: list[Cells] = []
     for number in range(1, _FORWARD_SAMPLES + 1):
