@@ -151,6 +151,11 @@ def _plan_name(code: str) -> str:
     return ", ".join([*earlier, last])
 
 
+def last_move(plan_name: str) -> str:
+    """The API's name for a plan always ends with this code."""
+    return plan_name.rsplit(maxsplit=1)[-1]
+
+
 def read(tx: Transaction, scope: str, book: str | None = None) -> dict[tuple[str, str], Lines]:
     """By book and part."""
     tx.flush_counts()

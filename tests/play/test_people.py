@@ -7,7 +7,7 @@ import pytest
 
 from app.core.chance import Chance
 from app.core.rules import CLASSIC
-from app.pages.charts import outcomes
+from app.pages.charts import choices
 from app.play import people, tally
 
 SWITCHERS = 0.4
@@ -54,7 +54,7 @@ def test_intervals_on_choices_cover_the_true_share(habit, choice_comes):
 
     assert coverage(by_games) < 0.7
     assert coverage([each.switch_share for each in rooms]) >= 0.93
-    assert coverage([outcomes.with_and_without_odds(each, each).bars[0].value for each in rooms]) >= 0.93
+    assert coverage([choices.with_and_without_odds(each, each).bars[0].value for each in rooms]) >= 0.93
     assert coverage([each.switching[-1].rate for each in rooms]) >= 0.93
 
 
@@ -91,7 +91,7 @@ def test_a_pool_is_never_counted_as_more_people_than_it_is_worth():
 
 def test_the_switching_headline_compares_games_that_most_people_reached():
     games = tally.switching(lines_of([["stay"] * 19 + ["switch"] * 50, ["switch"] * 5, ["stay"] * 4]))
-    chart = outcomes.switching(games)
+    chart = choices.switching(games)
     assert chart.title == "33% of 3 players switched in their game 1, and 50% of 2 in game 5"
     assert "counts just one player" in chart.note
 

@@ -100,6 +100,7 @@ def test_a_short_plan_is_named_in_full_and_a_long_one_by_its_end(tx, plan, name)
     rules = parse_rules({"doors": len(choices) + 2, "opens": [1] * len(choices)})
     play(tx, *choices, rules=rules)
     assert {named: line.games for named, line in overall(tx, rules).plans.items()} == {name: 1}
+    assert tally.last_move(name) == choices[-1]
 
 
 def test_switching_is_counted_by_each_persons_game_number(tx):

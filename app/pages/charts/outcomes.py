@@ -4,20 +4,9 @@ A `prefix` is a label that stands before a headline, such as "Control: " for one
 """
 
 from app.core.chance import Chance
-from app.pages.charts.choices import switching, with_and_without_odds
 from app.pages.charts.shapes import Bar, Bars, Cells, Table
 from app.pages.wording import formats as f
-from app.play.tally import Breakdown, Line
-
-__all__ = [
-    "both_ways",
-    "every_outcome",
-    "line_bar",
-    "plans",
-    "stay_against_switch",
-    "switching",
-    "with_and_without_odds",
-]
+from app.play.tally import Breakdown, Line, last_move
 
 _MOST_PLANS = 6
 _ROOM_FOR_A_CHANCE = 6  # characters
@@ -106,11 +95,8 @@ def plans(results: Breakdown, prefix: str = "") -> Bars:
 
 
 def _plan_tone(plan: str) -> str:
-    """A plan's name is its key in the JSON API, which always ends with the code of its last move."""
-    for move in ("stay", "switch"):
-        if plan.endswith(move):
-            return move
-    return "other"
+    move = last_move(plan)
+    return "other" if move == "forced" else move
 
 
 def every_outcome(results: Breakdown) -> Table:

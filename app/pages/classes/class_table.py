@@ -14,13 +14,14 @@ from app.pages import render
 from app.pages.charts import odds as odds_figures
 from app.pages.game import stage
 from app.pages.game.seal import Seal, seal
+from app.pages.game.stage import Stage
 from app.pages.wording import formats as f
 from app.pages.wording import words
 from app.play import records
 
 
 class _Drawn(NamedTuple):
-    turn: str
+    stage: Stage
     scene: Markup
     odds: Markup
 
@@ -110,7 +111,7 @@ def _draw(prefix: str, game: Game, *, shows_odds: bool) -> _Drawn:
         panel = odds_macros.panel(working, game.ending is not None)
 
     shown = stage.for_game(game.rules, game, chances)
-    return _Drawn(shown.turn, stage_macros.scene(shown), panel)
+    return _Drawn(shown, stage_macros.scene(shown), panel)
 
 
 def own_games(standing: Standing) -> OwnGames | None:

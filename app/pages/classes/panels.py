@@ -9,7 +9,7 @@ from app.classroom.model import Class
 from app.classroom.opinions import QuestionResults
 from app.classroom.outcomes import GroupResults
 from app.classroom.results import Results, StepResults
-from app.pages.charts import beliefs, evidence, hosts, outcomes
+from app.pages.charts import beliefs, choices, evidence, hosts, outcomes
 from app.pages.charts.shapes import Figure
 from app.pages.wording import formats as f
 from app.pages.wording.class_sentences import group_names
@@ -77,7 +77,7 @@ class Panel:
     def figure(self) -> Figure:
         kind = self.chart.kind
         if kind is Kind.SWITCHING:
-            return outcomes.switching(self.results.switching)
+            return choices.switching(self.results.switching)
 
         step = self._step
         if step.question:

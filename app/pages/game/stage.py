@@ -63,9 +63,10 @@ class Stage:
     doors: list[Door]
     headline: str
     says: str
-    turn: str = ""  # changes with each move, and starts with "reveal" when doors have just opened
+    turn: str = ""  # changes with each move
     fields: dict[str, object] = field(default_factory=dict)
     objection: str | None = None  # to the last press. Like a notice, it is gone after a reload
+    just_opened: bool = False  # presses then wait until the doors have been seen to open
 
     @property
     def size(self) -> str:
@@ -205,7 +206,7 @@ def for_game(rules: Rules, game: Game | None, chances: Sequence[Chance] | None, 
         _offer_choices(shown, seen)
         speech = patter.offer(rules, seen)
         fields = {"stage": decisions + 1, **fields}
-    return Stage(shown, speech.headline, speech.says, f"reveal-{decisions}", fields)
+    return Stage(shown, speech.headline, speech.says, f"reveal-{decisions}", fields, just_opened=True)
 
 
 def _before_the_pick(rules: Rules, chances: Sequence[Chance] | None, fields: dict[str, object]) -> Stage:
