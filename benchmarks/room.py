@@ -13,6 +13,7 @@ import aiohttp
 from tests.clients import new_key
 
 _KEY = re.compile(r'name="key" value="([^"]+)"')
+_NEXT_KEY = re.compile(r"name=&#34;key&#34; value=&#34;([^&]+)")  # in the reply to Play again, which comes ahead
 _GAME = re.compile(r'name="game" value="([^"]+)"')
 
 
@@ -72,7 +73,7 @@ class ApiStudent:
 
 
 class PageStudent(ApiStudent):
-    """Sends what the page sends: a pick, a decision and Play again for each game."""
+    """Sends what the page sends: a pick and a decision for each game."""
 
     async def join(self) -> None:
         async with self.http.get(f"/join/{self.code}") as form:
@@ -94,7 +95,6 @@ class PageStudent(ApiStudent):
         text = await self._post(self.path, data={"step": 1, "door": 1} | values, headers=self.headers)
         if self.game:
             self.game = None
-            async with self.http.get(self.path, headers=self.headers) as again:
-                self.key = _KEY.findall(await again.text())[0]
+            self.key = _NEXT_KEY.findall(text)[0]
         else:
             self.game = _GAME.findall(text)[0]

@@ -18,6 +18,8 @@ class WrongCode(NotFound):
 
 
 def tidy_code(typed: str) -> str:
+    if typed.isascii() and typed.isalnum():  # as it is in every move
+        return typed.upper()
     return "".join(character for character in folded(typed[:100]) if character.isalnum()).upper()
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -39,13 +39,20 @@ class _WithoutIndentation(FileSystemLoader):
         return re.sub(r"\n\s+", "\n", source), path, is_current
 
 
+class _Templates(Environment):
+    def make_globals(self, own: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's ChainMap is searched slowly at every import of a macro, and the globals here never change."""
+        return {**self.globals, **(own or {})}
+
+
 @cache
 def environment(prefix: str) -> Environment:
-    templates = Environment(
+    templates = _Templates(
         loader=_WithoutIndentation(ROOT / "templates"),
         autoescape=True,
         undefined=StrictUndefined,
         auto_reload=False,
+        cache_size=-1,  # keeps every template, with no locking
         trim_blocks=True,
         lstrip_blocks=True,
     )

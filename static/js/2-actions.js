@@ -67,8 +67,11 @@ function holdBack(event) {
   endTypingPause();
 }
 
+// A reply that came ahead of its request is taken like any other.
 function send({ detail: { ctx } }) {
-  ctx.fetch = (url, init) => monty.persist(url, init, () => !init.signal.aborted).then(unlessReplaced);
+  const known = document.getElementById(`reply-to-${ctx.sourceElement.id}`)?.dataset.rendering;
+  if (known) ctx.fetch = async () => new Response(known);
+  else ctx.fetch = (url, init) => monty.persist(url, init, () => !init.signal.aborted).then(unlessReplaced);
   if (ctx.target !== live) return;
   monty.dropRefresh();
   underWay = { control: ctx.request.submitter ?? ctx.sourceElement, pushes: monty.pushes, refreshFrom: null };

@@ -213,3 +213,19 @@ def test_the_old_phone_of_a_moved_seat_gets_a_way_on(visitor, api):
     api.post("/seats", move_code=offer["move_code"])
     for text in (visitor.get(page.url).text, act(visitor, page, door=1).text):
         assert ("This seat has moved" in text, "Type a seat code" in text, "A goat" in text) == (True, True, False)
+
+
+def test_a_result_brings_just_what_play_again_would_fetch(visitor, api):
+    klass = Class(api, steps=[{"kind": "play", "games": 2, "odds": True}])
+    seat = join(visitor, klass, "Sam").url.path
+    partial = {"HX-Request-Type": "partial"}
+
+    def comes_ahead():
+        result = act(visitor, act(visitor, visitor.get(seat), door=1), door=1)
+        return re.findall(
+            r'id="reply-to-again" hidden data-rendering="([^"]*)"', visitor.get(result.url, headers=partial).text
+        )
+
+    [ahead] = comes_ahead()
+    assert html.unescape(ahead) == visitor.get(seat, headers=partial).text
+    assert comes_ahead() == []  # the charts that follow the last game must be fresh

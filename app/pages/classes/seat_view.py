@@ -1,6 +1,6 @@
 """What a student's page shows around its step, made ready for its templates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -70,6 +70,15 @@ def _with_game(seat_path: str, game_id: str | None) -> str:
 def address(standing: Standing) -> str:
     """The one whose fresh load shows this same page."""
     return _with_game(path(standing), view_of(standing.step).game_on_show(standing))
+
+
+def after_play_again(standing: Standing) -> Standing | None:
+    """Where that link leads from a finished game, if it is to another game."""
+    view = view_of(standing.step)
+    if view.game_on_show(standing) is None:
+        return None
+    following = replace(standing, record=None)
+    return following if view.fills_the_phone(following) else None
 
 
 def shows_charts(standing: Standing) -> bool:

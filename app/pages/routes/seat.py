@@ -68,12 +68,22 @@ async def follow(request: Request, code: str) -> Response:
 
 
 def _context(request: Request, standing: Standing, charts: Markup | None, form: Form | None = None) -> dict[str, Any]:
-    return {"seat": seat_view.seat(standing, render.prefix(request)), "charts": charts, "form": form or Form()}
+    seat = seat_view.seat(standing, render.prefix(request))
+    return {"seat": seat, "charts": charts, "form": form or Form(), "next_game": None}
+
+
+def _next_game(request: Request, standing: Standing) -> str | None:
+    """It goes with a result, which saves a third of a class's requests and a student's wait."""
+    following = seat_view.after_play_again(standing)
+    if following is None or not render.is_partial(request):
+        return None
+    return render.html(request, "class/seat.html", **_context(request, following, charts=None))
 
 
 async def _show(request: Request, outcome: Outcome, status: int = 200, form: Form | None = None) -> Response:
     charts = await _recent_charts(request, outcome.standing)
     context = _context(request, outcome.standing, charts, form)
+    context["next_game"] = _next_game(request, outcome.standing)
     context["id_has_a_seat"] = cookies.id_has_a_seat(request)
     return render.live(request, "class/seat.html", "class/seat_page.html", status, notice=outcome.notice, **context)
 
