@@ -5,10 +5,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from app.core import numerals
-from app.core.exact import HALF, ONE, ZERO, on_common_denominator
-from app.core.numerals import split_list
-
-__all__ = ["HALF", "ONE", "ZERO", "on_common_denominator", "split_list"]
 
 MAX_DIGITS = 60
 TOO_LARGE = 10**MAX_DIGITS

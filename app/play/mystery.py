@@ -9,6 +9,7 @@ from typing import Literal
 from app.core import canonical, inference, numbers
 from app.core.chance import Chance
 from app.core.errors import Invalid, OutOfTurn
+from app.core.exact import ZERO, on_common_denominator
 from app.core.fields import word
 from app.core.game import Game, deal
 from app.core.inference import Belief, BiasEstimate, Finished
@@ -105,8 +106,8 @@ class Mystery:
         if not game or not game.seen or not self.names:
             return before
         posteriors = [possible(host, game.seen) for host in self.candidates.rules]
-        likelihoods = [found.evidence if found else numbers.ZERO for found in posteriors]
-        parts, _ = numbers.on_common_denominator(likelihoods)
+        likelihoods = [found.evidence if found else ZERO for found in posteriors]
+        parts, _ = on_common_denominator(likelihoods)
         return Belief([weight * part for weight, part in zip(before.weights, parts, strict=True)], before.exact)
 
     @cached_property

@@ -275,3 +275,17 @@ def test_every_chart_of_every_ready_lesson_fits_the_projector(device, api, lesso
         teacher.call("PATCH", path, {"panel": panel})
         page.goto(f"/projector/{made['code']}")
         assert page.evaluate("document.documentElement.scrollHeight <= innerHeight"), panel
+
+
+def test_play_again_needs_no_network(device, api):
+    klass = Class(api)
+    page = join(device(PHONE), klass.code, "Sam")
+    for number in (2, 3):
+        play_game(page)
+        page.context.set_offline(True)
+        page.get_by_role("link", name="Play again").click()
+        expect(page.locator("#wings")).to_contain_text(f"Game {number}")
+        page.context.set_offline(False)
+    sealed = page.locator("#commitment").text_content()
+    page.reload()
+    expect(page.locator("#commitment")).to_have_text(sealed)

@@ -12,6 +12,7 @@ from fractions import Fraction
 
 from app.core import numbers
 from app.core.errors import Invalid
+from app.core.exact import HALF
 from app.core.fields import read_json, word
 from app.core.rules import MAX_DOORS, PRESETS, Host
 from app.core.spec import HABITS, parse_host
@@ -150,7 +151,7 @@ def _weights(text: str) -> object:
 def _bias(text: str) -> Fraction | None:
     """The slider rests at 1/2, which is choosing evenly and so suits any game."""
     bias = numbers.probability(text or "1/2")
-    if bias == numbers.HALF:
+    if bias == HALF:
         return None
     return bias
 

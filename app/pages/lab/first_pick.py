@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.core import numbers
+from app.core import numerals
 from app.core.rules import Rules, Weights
 from app.core.strategy import pick_weights, read_pick
 from app.pages.forms import Form
@@ -49,7 +49,7 @@ def _read(rules: Rules, text: str) -> int | Weights:
     try:
         return read_pick(text)
     except ValueError:
-        is_a_list = len(numbers.split_list(text)) > 1
+        is_a_list = len(numerals.split_list(text)) > 1
         if is_a_list:
             raise
         raise ValueError(f"Use a door from 1 to {rules.doors:,}.") from None

@@ -9,8 +9,8 @@ from app.core.analysis import analyse
 from app.core.chance import Chance
 from app.core.equilibrium import Equilibrium, equilibrium, held_to, least_telling, left_shut_evenly
 from app.core.errors import TooMuchWork
+from app.core.exact import ZERO
 from app.core.max_entropy import left_shut
-from app.core.numbers import ZERO
 from app.core.rules import MAX_DOORS, PRESETS, Rules
 from app.pages.charts import bias_maps
 from app.pages.charts.shapes import Cell, Cells, Figure, Table

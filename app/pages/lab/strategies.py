@@ -8,7 +8,7 @@ from app.core import budgets
 from app.core.analysis import ALWAYS_EXACT_DOORS, Analysis, analyse, exact_win
 from app.core.chance import Chance
 from app.core.errors import Invalid, TooMuchWork
-from app.core.numbers import ONE, ZERO
+from app.core.exact import ONE, ZERO
 from app.core.posterior import Posterior
 from app.core.rules import PRESETS, Doors, Rules
 from app.core.spec import with_host

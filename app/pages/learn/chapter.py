@@ -8,6 +8,7 @@ from typing import Any
 from app.core import numbers
 from app.core.chance import Chance
 from app.core.errors import Invalid
+from app.core.exact import HALF
 from app.core.inference import with_bias
 from app.core.posterior import Posterior, posterior
 from app.core.rules import PRESETS, Rules
@@ -68,7 +69,7 @@ def preset(name: str) -> Rules:
 
 def biased(rules: Rules, bias: Fraction) -> Rules:
     """A fair coin is the classic host and a bias of 1 is the lazy one, so each keeps his name."""
-    if bias == numbers.HALF:
+    if bias == HALF:
         return rules
     if bias == 1:
         return replace(rules, host=PRESETS["crawl"])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from app.core import bayes, numbers
-from app.core.numbers import HALF, ONE, ZERO
+from app.core import bayes
+from app.core.exact import HALF, ONE, ZERO, on_common_denominator
 from app.core.rules import CLASSIC
 from app.pages import urls
 from app.pages.charts.shapes import Crowd, Dots
@@ -44,7 +44,7 @@ class _Screening:
     def ill_if_positive(self) -> Fraction | None:
         if not self.true_positives and not self.false_positives:
             return None
-        weights, _ = numbers.on_common_denominator([self.ill, 1 - self.ill])
+        weights, _ = on_common_denominator([self.ill, 1 - self.ill])
         return bayes.update(weights, [self.caught, self.false_alarms]).posterior[0]
 
 

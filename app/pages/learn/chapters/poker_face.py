@@ -5,7 +5,7 @@ from typing import Any
 
 from app.core import information
 from app.core.equilibrium import equilibrium, held_to, least_telling_bias
-from app.core.numbers import HALF
+from app.core.exact import HALF
 from app.core.rules import DIE_ROLL
 from app.pages import urls
 from app.pages.charts import doubt

@@ -6,7 +6,7 @@ from typing import Any
 
 from app.core import closed_forms
 from app.core.chance import Chance
-from app.core.numbers import ZERO
+from app.core.exact import ZERO
 from app.core.rules import CLASSIC, PRESETS, Host, Rules
 from app.pages import urls
 from app.pages.charts.shapes import Crowd, Dots
