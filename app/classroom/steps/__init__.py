@@ -1,8 +1,8 @@
 """The kinds of step, a file for each. What each shows on the pages is in `app/pages/classes/steps`."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, SerializeAsAny
 
 from app.classroom.steps.base import Step
 from app.classroom.steps.discuss import DiscussStep
@@ -11,8 +11,8 @@ from app.classroom.steps.play import PlayStep
 from app.classroom.steps.question import QuestionStep
 from app.core.fields import word
 
-_Types = QuestionStep | PlayStep | DiscussStep | MysteryStep
-TYPES: dict[str, type[Step]] = {step_type.model_fields["kind"].default: step_type for step_type in get_args(_Types)}
+_TYPES: list[type[Step]] = [QuestionStep, PlayStep, DiscussStep, MysteryStep]
+TYPES: dict[str, type[Step]] = {step_type.model_fields["kind"].default: step_type for step_type in _TYPES}
 
 
 def _as_its_type(given: object) -> Step:
@@ -25,4 +25,5 @@ def _as_its_type(given: object) -> Step:
     return Step.model_validate(given)
 
 
-AnyStep = Annotated[_Types, Field(discriminator="kind"), BeforeValidator(_as_its_type)]
+# The API describes one Step. A union would repeat its fields for each kind, and takes the fuzzer minutes.
+AnyStep = Annotated[SerializeAsAny[Step], BeforeValidator(_as_its_type)]
