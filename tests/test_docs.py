@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from app.classroom import lessons, library, seats
+from app.classroom.steps import base as step_limits
 from app.core import bayes, inference, numbers, rules, sampling, simulation
 from app.core.spec import HostSpec, RulesSpec
 from app.play import mystery
@@ -67,13 +68,13 @@ def test_every_setting_and_rule_is_documented():
         ("Host inference", inference.MAX_HISTORY),
         ("Hypotheses", bayes.MAX_HYPOTHESES),
         ("Steps", lessons.MAX_STEPS),
-        ("Groups", lessons.MAX_GROUPS),
-        ("Games in a step", lessons.MAX_GAMES_EACH),
+        ("Groups", step_limits.MAX_GROUPS),
+        ("Games in a step", step_limits.MAX_GAMES_EACH),
         ("Games against", mystery.MAX_GAMES),
         ("Players", seats.MAX_PLAYERS),
         ("Characters in a name", seats.MAX_NAME),
-        ("Characters in a title", lessons.MAX_TITLE),
-        ("Characters in a step", lessons.MAX_NOTES),
+        ("Characters in a title", step_limits.MAX_TITLE),
+        ("Characters in a step", step_limits.MAX_NOTES),
         ("Saved lessons for", library.MAX_SAVED),
         ("Wrong class codes", throttle.WRONG_CODES.amount),
         ("Wrong instructor", throttle.WRONG_PASSWORDS.amount),

@@ -19,6 +19,7 @@ from app.core.rules import MAX_DOORS, Doors, Rules
 from app.core.spec import HasRules, parse_rules
 from app.play import history, records, solo, stats
 from app.play.records import Move, Source
+from app.store.transaction import Transaction
 from app.web import downloads
 from app.web.services import database
 
@@ -72,6 +73,24 @@ def reply(played: Played) -> GameReply:
     return describe(played.record.id, game, None if played.hides_host else game.rules, posterior)
 
 
+def _load(tx: Transaction, game_id: str, token: str | None) -> Played:
+    """Any game. One in a class opens only to its own player."""
+    record = records.load(tx, game_id)
+    if record.class_code is None:
+        return Played(record)
+    klass, player = class_games.as_owner(tx, record, token)
+    return Played(record, klass, player, tx.now)
+
+
+def _move(tx: Transaction, game_id: str, token: str | None, move: Move) -> Played:
+    played = _load(tx, game_id, token)
+    if played.klass and played.player:
+        class_games.play(tx, played.klass, played.player, played.record, move)
+    else:
+        solo.move(tx, played.record, move)
+    return played
+
+
 class NewGame(HasRules):
     model_config = common.examples({"pick": 1}, {"rules": {"doors": 10, "opens": 8, "host": "fall"}})
     pick: Door | None = Field(None, description="Picks at once.")
@@ -98,19 +117,19 @@ async def start_a_game(request: Request, body: NewGame = NewGame()) -> GameReply
 @router.post("/games/{game_id}/pick", openapi_extra=TAKES_TOKEN)
 async def pick(request: Request, game_id: str, body: Pick) -> GameReply:
     move = Move("pick", body.door)
-    return reply(await database(request).write(class_games.move, game_id, common.token(request), move))
+    return reply(await database(request).write(_move, game_id, common.token(request), move))
 
 
 @router.post("/games/{game_id}/decision", openapi_extra=TAKES_TOKEN)
 async def decide(request: Request, game_id: str, body: Decision) -> GameReply:
     """Stay by naming the door held, or switch by naming another. The same move sent again changes nothing."""
     move = Move("decision", body.door, body.stage)
-    return reply(await database(request).write(class_games.move, game_id, common.token(request), move))
+    return reply(await database(request).write(_move, game_id, common.token(request), move))
 
 
 @router.get("/games/{game_id}", openapi_extra=TAKES_TOKEN)
 async def read_a_game(request: Request, game_id: str) -> GameReply:
-    return reply(await database(request).read(class_games.load, game_id, common.token(request)))
+    return reply(await database(request).read(_load, game_id, common.token(request)))
 
 
 class StatsFilters(Spec):

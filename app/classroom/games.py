@@ -11,7 +11,7 @@ from app.classroom.model import Class, Player
 from app.classroom.secrecy import Viewer
 from app.core.errors import Forbidden, OutOfTurn
 from app.core.game import Game, deal
-from app.play import records, solo, tally
+from app.play import records, tally
 from app.play.records import Move, Record, Source
 from app.store import tables
 from app.store.tokens import derive, derive_id, new_key
@@ -160,24 +160,6 @@ def load_in_class(tx: Transaction, code: str, game_id: str, token: str | None) -
         raise Forbidden("That game is not from this class.")
     klass, player = as_owner(tx, record, token)
     return klass, player, record
-
-
-def load(tx: Transaction, game_id: str, token: str | None) -> Played:
-    """Any game, in a class or not."""
-    record = records.load(tx, game_id)
-    if record.class_code is None:
-        return Played(record)
-    klass, player = as_owner(tx, record, token)
-    return Played(record, klass, player, tx.now)
-
-
-def move(tx: Transaction, game_id: str, token: str | None, move: Move) -> Played:
-    played = load(tx, game_id, token)
-    if played.klass and played.player:
-        play(tx, played.klass, played.player, played.record, move)
-    else:
-        solo.move(tx, played.record, move)
-    return played
 
 
 def play(tx: Transaction, klass: Class, player: Player, record: Record, move: Move) -> None:

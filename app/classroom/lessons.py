@@ -5,20 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from app.classroom.steps import AnyStep
-from app.classroom.steps.base import MAX_GAMES_EACH, MAX_GROUPS, MAX_NOTES, MAX_TITLE
+from app.classroom.steps.base import MAX_TITLE
 from app.core.fields import Spec, line, whole
-
-__all__ = [
-    "MAX_GAMES_EACH",
-    "MAX_GROUPS",
-    "MAX_NOTES",
-    "MAX_STEPS",
-    "MAX_SUMMARY",
-    "MAX_TITLE",
-    "Lesson",
-    "StepNumber",
-    "Title",
-]
 
 MAX_STEPS = 40
 MAX_SUMMARY = 1000

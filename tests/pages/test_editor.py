@@ -1,7 +1,8 @@
 import pytest
 
 from app.classroom import library
-from app.classroom.lessons import MAX_NOTES, MAX_STEPS, Lesson
+from app.classroom.lessons import MAX_STEPS, Lesson
+from app.classroom.steps.base import MAX_NOTES
 from app.core.errors import Invalid
 from app.core.fields import parse
 from app.pages.classes.draft import Draft
