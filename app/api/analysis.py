@@ -214,7 +214,7 @@ def _checked_history(body: InferenceRequest) -> Counter[inference.Finished]:
         spend(costs.checking_a_game(body.rules))
         try:
             finished = inference.finished_game(
-                body.rules, pick=game.pick, offered=game.offered, opened=game.opened, held=game.held, cars=game.cars
+                body.rules, game.pick, offered=game.offered, opened=game.opened, held=game.held, cars=game.cars
             )
         except Invalid as error:
             raise Invalid(error.message, f"games.{body.games.index(game)}.{error.field}") from None

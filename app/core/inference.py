@@ -51,7 +51,7 @@ def _lenient(rules: Rules) -> Rules:
     return replace(rules, host=Host(may_open_pick=True))
 
 
-def finished_game(rules: Rules, *, pick: int, offered: bool, opened: Doors, held: Doors, cars: Doors) -> Finished:
+def finished_game(rules: Rules, pick: int, *, offered: bool, opened: Doors, held: Doors, cars: Doors) -> Finished:
     """Check an outside account of a whole game."""
     are_distinct = len(set(cars)) == len(cars)
     if len(cars) != rules.cars or not are_distinct or max(cars) > rules.doors:
