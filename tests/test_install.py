@@ -18,6 +18,7 @@ def run(*command, cwd):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="Git is missing. Get it with: apt-get install git")
+@pytest.mark.slow
 def test_a_wheel_and_a_git_url_both_install_a_playable_game(tmp_path, sqlite_url):
     source, environment = tmp_path / "source", tmp_path / "environment"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests", "docs"))

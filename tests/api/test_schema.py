@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.clients import Api, Class
 from tests.servers import Server
 
@@ -24,6 +26,7 @@ parameters = {{ "path.code" = "WRONG" }}
 """
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_500_and_no_reply_that_breaks_the_schema(sqlite_url, tmp_path):
     """For a long run, set FUZZ_EXAMPLES."""
     with Server(sqlite_url) as server:

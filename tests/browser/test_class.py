@@ -61,6 +61,7 @@ SILENT = """window.EventSource = class {
 
 
 @pytest.mark.parametrize("fault", ["blocked", "silent"])
+@pytest.mark.slow
 def test_a_page_catches_up_when_its_stream_is_blocked_or_goes_silent(device, api, fault):
     klass = Class(api, lesson="classic")
     page = device(PHONE)
@@ -76,6 +77,7 @@ def test_a_page_catches_up_when_its_stream_is_blocked_or_goes_silent(device, api
     expect(page.locator("#patter")).to_contain_text("Pick a door")
 
 
+@pytest.mark.slow
 def test_every_screen_recovers_after_a_crash_and_after_a_503(device, sqlite_url):
     with Server(sqlite_url) as server:
         console, student = (device(base=f"http://{NAME}:{server.port}") for _ in range(2))
@@ -103,6 +105,7 @@ def test_every_screen_recovers_after_a_crash_and_after_a_503(device, sqlite_url)
             expect(page.locator("#offline")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_console_projector_and_six_test_students_share_one_browser(device):
     console = device()
     code = start_class(console)

@@ -25,6 +25,7 @@ http {{
 
 
 @pytest.mark.skipif(not NGINX, reason="nginx is missing. Get it with: apt-get install nginx, or brew install nginx")
+@pytest.mark.slow
 def test_a_whole_lesson_behind_the_guides_nginx_under_a_sub_path_with_tls(device, sqlite_url, tmp_path):
     port = free_port()
     public = f"https://{NAME}:{port}/monty/"

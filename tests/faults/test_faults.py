@@ -201,6 +201,7 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.slow
 def test_a_client_that_stops_reading_costs_bounded_memory_and_delays_nobody(sqlite_url):
     groups = [{"name": f"Group {number}"} for number in range(6)]
     with Server(sqlite_url) as server, ExitStack() as stack:
