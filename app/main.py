@@ -15,7 +15,7 @@ from app import error_replies
 from app.api import analysis, classes, games, lessons, matches, students
 from app.core.errors import Unavailable
 from app.pages.render import warm_up
-from app.pages.routes import PAGE_ROUTERS
+from app.pages.routes import PAGE_ROUTERS, SEAT_ROUTER
 from app.settings import Settings
 from app.store.database import Database
 from app.store.sweep import sweep
@@ -29,6 +29,7 @@ from app.web.throttle import Throttle
 
 # Routes are tried in order, so those of a busy class come first.
 ROUTERS = [
+    SEAT_ROUTER,
     students.router,
     games.router,
     *PAGE_ROUTERS,

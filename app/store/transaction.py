@@ -97,16 +97,22 @@ class Transaction:
         sql, constants = _compiled(statement, self._dialect)
         return self._cursor.execute(sql, {**constants, **values} if constants else values)
 
-    def rows(self, statement: Statement, /, **values: Any) -> list[Row]:
-        cursor = self._execute(statement, values)
+    def _names(self, statement: Statement) -> list[str]:
+        """Of the columns that the statement has just selected."""
         if statement not in _column_names:
-            _column_names[statement] = [column[0] for column in cursor.description]
-        names = _column_names[statement]
-        return [dict(zip(names, row, strict=False)) for row in cursor.fetchall()]
+            _column_names[statement] = [column[0] for column in self._cursor.description]
+        return _column_names[statement]
+
+    def rows(self, statement: Statement, /, **values: Any) -> list[Row]:
+        selected = self._execute(statement, values).fetchall()
+        names = self._names(statement)
+        return [dict(zip(names, row, strict=False)) for row in selected]
 
     def row(self, statement: Statement, /, **values: Any) -> Row | None:
-        rows = self.rows(statement, **values)
-        return rows[0] if rows else None
+        selected = self._execute(statement, values).fetchall()
+        if not selected:
+            return None
+        return dict(zip(self._names(statement), selected[0], strict=False))
 
     def value(self, statement: Statement, /, **values: Any) -> Any:
         """For a statement that selects one column. None if it finds no row."""

@@ -18,6 +18,7 @@ from app.pages.routes import (
     teach,
 )
 
-_BUSY = (seat, play, assets, join)
+_BUSY = (play, assets, join)
 _OTHERS = (stats, lab, learn, mystery, hosting, autoplay, teach, editor, console, projector, reference)
+SEAT_ROUTER = seat.router
 PAGE_ROUTERS = [module.router for module in (*_BUSY, *_OTHERS)]

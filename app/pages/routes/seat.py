@@ -39,8 +39,10 @@ async def seat_page(request: Request, code: str) -> Response:
     return await _show(request, Outcome(standing))
 
 
-@router.post(urls.seat.pattern)
-async def act(request: Request, code: str) -> Response:
+# Every move comes here, so it is a plain route, which skips FastAPI's work on parameters.
+@router.route(urls.seat.pattern, methods=["POST"])
+async def act(request: Request) -> Response:
+    code = request.path_params["code"]
     form = await forms.posted(request)
     try:
         outcome = await database(request).write(seat_actions.act, code, cookies.seat_token(request), form)
