@@ -9,6 +9,8 @@ let typingTimer = null;
 let lastClicked = null;
 let replaying = false;
 const waiting = [];
+// Safari has this from 15.4. Before that a phone shows one tab at a time, and each catches up when it is shown.
+const otherTabs = window.BroadcastChannel && new BroadcastChannel("moves");
 
 function turnOf(control) {
   return control.closest("[data-turn]")?.dataset.turn;
@@ -78,6 +80,11 @@ function send({ detail: { ctx } }) {
   goOn();
 }
 
+// A move in another tab makes it out of date.
+function dropKnownReply() {
+  document.querySelector("[data-rendering]")?.remove();
+}
+
 function unlessReplaced(reply) {
   if (!reply) throw new DOMException("A later request replaced this one.", "AbortError");
   return reply;
@@ -99,6 +106,7 @@ function receive(event) {
 
 function finish({ detail: { ctx } }) {
   if (ctx.target !== live) return;
+  if (ctx.request.method === "POST") otherTabs?.postMessage(0);
   const { refreshFrom } = underWay;
   underWay = null;
   if (refreshFrom) monty.refresh(refreshFrom);
@@ -134,5 +142,6 @@ if (window.htmx) {
   document.addEventListener("htmx:after:request", receive);
   document.addEventListener("htmx:finally:request", finish);
   document.addEventListener("visibilitychange", catchUp);
+  otherTabs?.addEventListener("message", dropKnownReply);
   monty.onShown(complete);
 }

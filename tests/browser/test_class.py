@@ -292,3 +292,14 @@ def test_play_again_needs_no_network(device, api):
     sealed = page.locator("#commitment").text_content()
     page.reload()
     expect(page.locator("#commitment")).to_have_text(sealed)
+
+
+def test_play_again_never_offers_a_game_that_another_window_has_played(device, api):
+    page = join(device(PHONE), Class(api).code, "Sam")
+    seat = page.url
+    play_game(page)
+    other = page.context.new_page()
+    other.goto(seat)
+    play_game(other)
+    press(page, page.get_by_role("link", name="Play again"))
+    expect(page.locator("#wings")).to_contain_text("Game 3")
